@@ -1,0 +1,117 @@
+"""What every command returns: a `Table` of `Answer`s, each of which says how it is known."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+Method = Literal["exact", "bounded", "simulated"]
+Param = int | Fraction | str
+
+
+def to_float(number: int | Fraction | float) -> float:
+    """The nearest float, or an infinite one past the floats' range."""
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One number.
+
+    `exact`: `exact` holds the fraction. `bounded`: the true value is proven to lie
+    in `[low, high]`. `simulated`: `[low, high]` is a 99% interval from `games` games, shuffled by `seed`.
+    `best` is None where nothing competes. `percent` marks a chance, which people read as a percentage.
+    """
+
+    measure: str
+    params: Mapping[str, Param]
+    value: float
+    exact: Fraction | None
+    method: Method
+    low: float
+    high: float
+    best: bool | None = None
+    games: int | None = None
+    seed: int | None = None
+    percent: bool = False
+
+    def marked(self, best: bool) -> "Answer":
+        """This answer, as a winner or a loser among those that compete."""
+        return replace(self, best=best)
+
+
+def exact(measure: str, params: Mapping[str, Param], number: int | Fraction, *, percent: bool = False) -> Answer:
+    value = to_float(number)
+    return Answer(measure, params, value, Fraction(number), "exact", value, value, percent=percent)
+
+
+def infinite(measure: str, params: Mapping[str, Param], sign: int = 1) -> Answer:
+    """A value that is proven to be infinite. No fraction can hold it, so it is bounded, by itself on both sides."""
+    return bounded(measure, params, sign * math.inf, sign * math.inf)
+
+
+def bounded(measure: str, params: Mapping[str, Param], low: float, high: float, *, percent: bool = False) -> Answer:
+    value = low if low == high else low / 2 + high / 2
+    return Answer(measure, params, float(value), None, "bounded", float(low), float(high), percent=percent)
+
+
+Cell = Answer | Param | float | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A sub-table that rides along with the answers, such as a keep chart or a policy.
+
+    The view for people prints it if it is `shown`, and leaves out the rows whose measures it `replaces`.
+    """
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    shown: bool = True
+    replaces: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A command's result.
+
+    `title` is the question. `notes` say how it was read and what was assumed, `warnings` what may be amiss, and
+    `summary` what to conclude. `tables` holds the named sub-tables.
+    """
+
+    command: str
+    title: str
+    rows: tuple[Answer, ...]
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    summary: tuple[str, ...] = ()
+    tables: Mapping[str, Sheet] = field(default_factory=dict)
+
+    # A notebook looks for these on the object itself, so they reach down to the display layer, when called.
+
+    def __str__(self) -> str:
+        from oddsmith.display.terminal import to_text
+
+        return to_text(self)
+
+    def _repr_html_(self) -> str:
+        from oddsmith.display.html import to_html
+
+        return to_html(self)
+
+    def chart(self) -> Any:
+        """The picture that suits these answers, as an Altair chart."""
+        from oddsmith.display.charts import chart
+
+        return chart(self)
+
+    def to_pandas(self) -> Any:
+        """The rows as a pandas DataFrame, with a column for each of `params`."""
+        from oddsmith.display.frames import to_pandas
+
+        return to_pandas(self)

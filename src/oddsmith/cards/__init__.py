@@ -1,0 +1,1 @@
+"""Cards, decks, costs, each game's rules, deck formats and card data."""

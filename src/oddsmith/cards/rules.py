@@ -1,0 +1,99 @@
+"""Each game's rules, as data. A new game is one row of `GAMES`."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from oddsmith.errors import OddsmithError, Place, suggestion
+
+Side = Literal["play", "draw"]
+
+
+@dataclass(frozen=True)
+class Deal:
+    """One opening hand: `size` cards, of which the player then puts `bottom` under the deck.
+
+    `power` lists the numbers of power cards that the deal is forced to hold, each as likely as the others.
+    """
+
+    size: int
+    bottom: int = 0
+    power: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`hand` and `first_draw` (the cards drawn on turn 1) are given on the play, then on the draw.
+
+    `mulligan` is `london` (a new hand, and one more card on the bottom each time after the `free` ones), `redraw` (the
+    `redraws` in order), `aside` (once: put any cards aside, draw as many, shuffle those back) or `none`.
+    A hand with no card tagged `must_hold` is dealt again. `smoothed` is the range of power that `--smoothed` allows.
+    With `influence`, lands give all their colours at once and a cost's number is its total; otherwise a land gives
+    one mana a turn and coloured symbols add to the number.
+    """
+
+    name: str
+    title: str
+    size: int
+    hand: tuple[int, int] = (7, 7)
+    first_draw: tuple[int, int] = (0, 1)
+    mulligan: Literal["london", "redraw", "aside", "none"] = "london"
+    free: int = 0
+    redraws: tuple[Deal, ...] = ()
+    must_hold: str = ""
+    prizes: int = 0
+    smoothed: tuple[int, int] | None = None
+    influence: bool = False
+    colours: str = "WUBRGC"
+    life: int | None = None
+
+    def hand_size(self, on: Side) -> int:
+        return self.hand[on == "draw"]
+
+    def draws(self, turn: int, on: Side) -> int:
+        """Cards drawn after the opening hand, by this turn. Turn 0 is the opening hand."""
+        return self.first_draw[on == "draw"] + turn - 1 if turn else 0
+
+    def deals(self, on: Side) -> tuple[Deal, ...]:
+        """The first hand, and the hand after each mulligan that deals a new one."""
+        size = self.hand_size(on)
+        if self.mulligan == "london":
+            return tuple(Deal(size, max(0, taken - self.free)) for taken in range(size + self.free + 1))
+        return (Deal(size), *self.redraws)
+
+
+_MAGIC = Rules("magic", "Magic", 60, life=20)
+_BALANCED = (2, 3, 4)
+
+GAMES = {
+    rules.name: rules
+    for rules in [
+        Rules(
+            "eternal",
+            "Eternal",
+            75,
+            mulligan="redraw",
+            redraws=(Deal(7, power=_BALANCED), Deal(6, power=_BALANCED)),
+            smoothed=(1, 6),
+            influence=True,
+            colours="FTJPS",
+            life=25,
+        ),
+        _MAGIC,
+        Rules("commander", "Commander", 99, first_draw=(1, 1), free=1, life=40),
+        Rules("yugioh", "Yu-Gi-Oh!", 40, hand=(5, 5), mulligan="none", life=8000),
+        Rules("pokemon", "Pokémon", 60, first_draw=(1, 1), mulligan="none", must_hold="basic", prizes=6),
+        Rules("lorcana", "Lorcana", 60, mulligan="aside", life=20),
+        Rules("hearthstone", "Hearthstone", 30, hand=(3, 4), first_draw=(1, 1), mulligan="aside", life=30),
+    ]
+}
+
+NO_GAME = replace(_MAGIC, name="", title="no game named, so Magic's rules")
+
+
+def rules_for(game: str | None) -> Rules:
+    if not game:
+        return NO_GAME
+    key = "".join(filter(str.isalpha, game.casefold().replace("é", "e")))
+    if key not in GAMES:
+        raise OddsmithError(f'there is no game "{game}"', suggestion(game, GAMES), Place.whole(game, "--game"))
+    return GAMES[key]

@@ -1,0 +1,108 @@
+"""Every option is declared once, in a command's signature. The command line and the page read it from there."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, ParamSpec, TypedDict, get_args, get_origin
+
+from oddsmith.answers import Table
+from oddsmith.errors import OddsmithError, suggestion
+
+P = ParamSpec("P")
+
+Number = int | float | Fraction | str
+Sweep = Number | Iterable[Number]
+Source = str | Path
+
+
+class Option(NamedTuple):
+    """What `--help` and the page's API say of an argument.
+
+    A `local` one reaches this machine's files, cores or network, so the page's API does not offer it.
+    """
+
+    help: str
+    metavar: str = ""
+    local: bool = False
+
+
+DeckList = Annotated[
+    Source, Option("a deck file, - for standard input, a link, or a list with ; between lines", "DECK")
+]
+
+
+class SweepOptions(TypedDict, total=False):
+    set: Annotated[
+        Mapping[str, Sweep] | None,
+        Option("give a variable a value, or sweep it: N=4, N=0..8, p=0.1,0.5", "NAME=VALUES"),
+    ]
+    jobs: Annotated[int | None, Option("spread the work over this many cores", "N", local=True)]
+    cluster: Annotated[str | None, Option("spread the work over a Dask cluster", "ADDRESS", local=True)]
+
+
+class DeckOptions(TypedDict, total=False):
+    game: Annotated[str | None, Option("eternal, magic, commander, yugioh, pokemon, lorcana or hearthstone", "GAME")]
+    size: Annotated[int | None, Option("fill the deck with blanks to this many cards", "N")]
+    tag: Annotated[Mapping[str, str] | None, Option("tag cards without editing the list", "TAG=CARD|CARD")]
+    cards: Annotated[Source | Sequence[Source] | None, Option("a card file or card database; may be repeated", "FILE")]
+
+
+class TurnOptions(TypedDict, total=False):
+    turn: Annotated[Sweep | None, Option("the turn, or a sweep such as 1..6", "N")]
+    on: Annotated[str | Sequence[str] | None, Option("play (the default), draw, or play,draw", "SIDE")]
+
+
+class OpeningOptions(TypedDict, total=False):
+    mulligans: Annotated[int | None, Option("the most mulligans to take", "N")]
+    smoothed: Annotated[bool, Option("Eternal: deal only first hands with 1 to 6 power")]
+    hand: Annotated[str | None, Option('the opening hand, such as "Tower; 2 Forest"', "CARDS")]
+    gone: Annotated[str | None, Option("cards that have left the deck", "CARDS")]
+
+
+class DrawOptions(DeckOptions, TurnOptions, OpeningOptions, SweepOptions, total=False):
+    seen: Annotated[Sweep | None, Option("the number of cards seen, in place of a turn", "N")]
+    extra: Annotated[int | None, Option("bonus cards, seen on the last turn", "K")]
+    keep: Annotated[str | None, Option("mulligan any hand that fails this", "COND")]
+    prefer: Annotated[str | None, Option("put on the bottom what leaves the highest score", "SCORE")]
+    play_for: Annotated[str | None, Option("what the player's choices aim at (default: the question)", "COND")]
+
+
+class SimulationOptions(TypedDict, total=False):
+    simulate: Annotated[int | None, Option("answer by shuffling this many games", "GAMES")]
+    seed: Annotated[int | None, Option("the seed of the simulation (default 0)", "K")]
+
+
+def command(function: Callable[P, Table]) -> Callable[P, Table]:
+    """Make `function` a public command.
+
+    The keywords of its `**options: Unpack[…]` are spelt out in its signature, so that `inspect.signature` gives every
+    argument with its `Annotated[type, Option]`, and an unknown keyword is refused.
+    """
+    parameters = []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is not parameter.VAR_KEYWORD:
+            parameters.append(parameter)
+            continue
+        for name, hint in get_args(parameter.annotation)[0].__annotations__.items():
+            default = False if described(hint)[0] is bool else None
+            parameters.append(inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=hint))
+    signature = inspect.Signature(parameters, return_annotation=Table)
+
+    @functools.wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> Table:
+        for name in kwargs.keys() - signature.parameters.keys():
+            raise OddsmithError(f'{function.__name__} has no option "{name}"', suggestion(name, signature.parameters))
+        return function(*args, **kwargs)
+
+    checked.__signature__ = signature  # type: ignore[attr-defined]
+    return checked
+
+
+def described(hint: Any) -> tuple[Any, Option]:
+    """The type and the description in an argument's annotation."""
+    if get_origin(hint) is not Annotated:
+        raise TypeError(f"{hint} lacks its Option")
+    kind, option = get_args(hint)
+    return kind, option

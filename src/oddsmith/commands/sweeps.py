@@ -1,0 +1,106 @@
+"""`--set N=0..8` and its kin: the values of each variable, and every combination of them."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice, product
+from typing import TypeVar
+
+from oddsmith.cards.rules import Side
+from oddsmith.commands.options import Number, Sweep
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.language.arithmetic import plain, written
+from oddsmith.language.parser import parse, parse_range
+from oddsmith.language.scalar import evaluate
+from oddsmith.language.tree import Name, Range, Value
+
+MAX_POINTS = 100_000
+
+T = TypeVar("T")
+
+
+def number(given: Number, origin: str) -> Value:
+    """An exact number. A float means the decimal that it prints as, so 0.4 is 2/5."""
+    if isinstance(given, int | Fraction):
+        return plain(given)
+    return evaluate(parse(str(given), origin), {})
+
+
+def values(given: Sweep, origin: str) -> list[Value]:
+    """The values of `4`, `0..8`, `10,20,50`, `0.1..0.9:0.1`, or of any iterable of these, without repeats."""
+    if isinstance(given, str):
+        whole = Place.whole(given, origin)
+        parts = [whole.part(*found.span()) for found in re.finditer(r"(?:\([^()]*\)|[^,])+", given)] or [whole]
+        found = (value for part in parts for value in _stretch(part))
+    elif isinstance(given, Iterable):
+        found = (value for item in given for value in values(item, origin))
+    else:
+        return [number(given, origin)]
+    result = list(islice(found, MAX_POINTS + 1))
+    if len(result) > MAX_POINTS:
+        raise _too_many(f"over {MAX_POINTS:,}", Place(origin=origin))
+    if not result:
+        raise OddsmithError("there are no values to sweep", "Give at least one.", Place(origin=origin))
+    return list(dict.fromkeys(result))
+
+
+def counts(given: Sweep, origin: str, least: int = 0) -> list[int]:
+    """The values of a sweep that must be whole numbers, such as `--turn`."""
+    found = values(given, origin)
+    for value in found:
+        if value.denominator != 1 or value < least:
+            remedy = f"Give a whole number, {least} or more."
+            raise OddsmithError(f"{written(value)} is not allowed here", remedy, Place(origin=origin))
+    return [int(value) for value in found]
+
+
+def sides(given: str | Sequence[str]) -> list[Side]:
+    known: dict[str, Side] = {"play": "play", "draw": "draw"}
+    words = [word.strip().lower() for word in (given.split(",") if isinstance(given, str) else given)]
+    for word in words or [""]:
+        if word not in known:
+            raise OddsmithError(f'"{word}" is not a side', "Write play, draw or play,draw.", Place(origin="--on"))
+    return [known[word] for word in dict.fromkeys(words)]
+
+
+def variables(given: Mapping[str, Sweep] | None) -> dict[str, list[Value]]:
+    """The values of each variable of `--set`."""
+    for name in given or {}:
+        if not name.isidentifier() or not isinstance(parse(name, "--set"), Name):
+            remedy = "Name it with letters, digits and _, as in --set N=4."
+            raise OddsmithError(f'"{name}" cannot name a variable', remedy, Place(origin="--set"))
+    return {name: values(sweep, f"--set {name}") for name, sweep in (given or {}).items()}
+
+
+def points(axes: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
+    """Every combination, with the last axis moving fastest. No axes give one empty point."""
+    size = math.prod(map(len, axes.values()))
+    if size > MAX_POINTS:
+        raise _too_many(f"{size:,}", None)
+    return [dict(zip(axes, combination, strict=True)) for combination in product(*axes.values())]
+
+
+def _stretch(place: Place) -> Iterable[Value]:
+    ends, colon, _ = place.words.partition(":")
+    node = parse_range(place.part(0, len(ends)) if ".." in ends else place)
+    if not isinstance(node, Range):
+        return [evaluate(node, {})]
+    low, high = evaluate(node.low, {}), evaluate(node.high, {})
+    step = evaluate(parse(place.part(len(ends) + 1, len(place.words))), {}) if colon else 1
+    if not step or (high - low) * step < 0:
+        raise OddsmithError("this range is empty", "Write it from low to high, with a step above 0: 0..8:2.", place)
+    if not colon and (high - low).denominator != 1:
+        raise OddsmithError("steps of 1 miss the end of this range", "Give a step, as in 0.1..0.9:0.1.", place)
+    size = (high - low) // step + 1
+    if size > MAX_POINTS:
+        raise _too_many(written(size), place)
+    return (plain(low + step * index) for index in range(size))
+
+
+def _too_many(size: str, place: Place | None) -> OddsmithError:
+    return OddsmithError(
+        f"this sweep has {size} points, past the limit of {MAX_POINTS:,}",
+        "Use fewer values or a larger step, as in 0..1000:10. To find a deck's best counts, use tune.",
+        place,
+    )

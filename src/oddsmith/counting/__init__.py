@@ -1,0 +1,1 @@
+"""Exact chances of draws, with mana, combos and mulligans."""

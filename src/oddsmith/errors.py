@@ -1,0 +1,94 @@
+"""The one error that users see: where the mistake is, what it is, and how to mend it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_SHOWN = 100  # characters of a long line that an error quotes
+
+
+class Place(NamedTuple):
+    """The stretch `text[start:end]` of something that the user wrote.
+
+    `origin` names it for people: a file, an option such as `--keep`, or a key such as `pig.toml, moves.roll.next`.
+    `line` is the number of the text's first line within the origin, where that is known.
+    """
+
+    text: str = ""
+    start: int = 0
+    end: int = 0
+    origin: str = ""
+    line: int | None = None
+
+    @classmethod
+    def whole(cls, text: str, origin: str = "", line: int | None = None) -> "Place":
+        return cls(text, 0, len(text), origin, line)
+
+    @property
+    def words(self) -> str:
+        """The stretch itself."""
+        return self.text[self.start : self.end]
+
+    def part(self, start: int, end: int) -> "Place":
+        """A stretch within this one, counted from its start."""
+        return self._replace(start=self.start + start, end=self.start + end)
+
+    def heading(self) -> str:
+        """Such as `deck.txt, line 4`; empty for a single line with no origin."""
+        numbered = self.line is not None or "\n" in self.text.strip()
+        line = (self.line or 1) + self.text.count("\n", 0, self.start)
+        return ", ".join(filter(None, [self.origin, f"line {line}" if numbered else ""]))
+
+    def excerpt(self) -> list[str]:
+        """The line that holds the stretch, and carets under it."""
+        first = self.text.rfind("\n", 0, self.start) + 1
+        last = self.text.find("\n", self.start)
+        last = len(self.text) if last < 0 else last
+        left = first if last - first <= _SHOWN else max(first, self.start - _SHOWN // 3)
+        right = min(last, left + _SHOWN)
+        before = "…" if left > first else ""
+        line = before + self.text[left:right].replace("\t", " ") + ("…" if right < last else "")
+        carets = " " * (len(before) + self.start - left) + "^" * max(1, min(self.end, right) - self.start)
+        return [line, carets] if line.strip() else []
+
+
+class OddsmithError(Exception):
+    """A mistake in what the user gave, or a job past a limit. The command line prints it and exits 2."""
+
+    def __init__(self, cause: str, remedy: str = "", place: Place | None = None) -> None:
+        super().__init__(cause, remedy, place)
+        self.cause = cause
+        self.remedy = remedy
+        self.place = place
+
+    def at(self, place: Place) -> "OddsmithError":
+        """This error, placed here unless it already has a place."""
+        return self if self.place else type(self)(self.cause, self.remedy, place)
+
+    def __str__(self) -> str:
+        place = self.place or Place()
+        heading = place.heading()
+        lines = [f"{heading}: {self.cause}" if heading else self.cause, *(f"  {line}" for line in place.excerpt())]
+        return "\n".join([*lines, self.remedy] if self.remedy else lines)
+
+
+def listed(words: Iterable[str], joint: str = "or", most: int = 12) -> str:
+    """`"a", "b" or "c"`."""
+    quoted = [f'"{word}"' for word in words]
+    if len(quoted) > most:
+        quoted[most:] = [f"{len(quoted) - most} more"]
+    return f"{', '.join(quoted[:-1])} {joint} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A remedy for an unknown word: the known ones that are spelt like it, else `otherwise`, else all of them."""
+    from difflib import SequenceMatcher
+
+    def likeness(name: str) -> float:
+        parts = [name, *name.replace(",", " ").split()]
+        return max(SequenceMatcher(None, word[:80].casefold(), part.casefold()).ratio() for part in parts)
+
+    scores = {name: likeness(name) for name in known}
+    best = max(scores.values(), default=0.0)
+    if best >= 0.7:
+        return f"Did you mean {listed([name for name, score in scores.items() if score >= best - 0.05], most=5)}?"
+    return otherwise or (f"Use {listed(scores)}." if scores else "")

@@ -1,0 +1,1 @@
+"""Payoff tables, their comparison, and goals."""

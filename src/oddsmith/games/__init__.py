@@ -1,0 +1,1 @@
+"""The Game protocol, game files, and exploring a game into a graph."""

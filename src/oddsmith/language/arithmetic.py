@@ -1,0 +1,157 @@
+"""What the operators and functions mean, on exact numbers. Errors raised here get their place from the caller."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith.errors import OddsmithError, suggestion
+from oddsmith.language.tree import Call, Value
+
+MAX_BITS = 333_000  # 100,000 decimal digits
+MAX_HG_DECK = 100_000
+
+
+def plain(number: Value) -> Value:
+    """A whole number as an `int`, which is much faster than a `Fraction`."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def written(number: Value) -> str:
+    """A number as a user would type it: `3`, `0.25` or `1/3`."""
+    if max(abs(number.numerator), number.denominator) >= 10**30:
+        from decimal import Context
+
+        return f"about {Context(prec=6).divide(number.numerator, number.denominator).normalize():g}"
+    if number.denominator == 1 or 10**12 % number.denominator:
+        return str(number)
+    units, rest = divmod(int(abs(number) * 10**12), 10**12)
+    return f"{'-' if number < 0 else ''}{units}.{rest:012}".rstrip("0")
+
+
+def whole(number: Value, what: str) -> int:
+    if number.denominator != 1:
+        raise OddsmithError(f"{what} must be a whole number, not {written(number)}", "Round it with floor(…).")
+    return number.numerator
+
+
+def _bits(number: Value) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def _within_limit(bits: float) -> None:
+    if bits > MAX_BITS:
+        raise OddsmithError("this number would pass the limit of 100,000 digits", "Use smaller numbers.")
+
+
+def _sized(number: Value) -> Value:
+    _within_limit(_bits(number))
+    return plain(number)
+
+
+def _divisor(number: Value) -> Value:
+    if not number:
+        raise OddsmithError("division by zero", 'Guard it, as in "a / b if b else 0".')
+    return number
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    if exponent.denominator != 1:
+        raise OddsmithError(
+            f"a power must be a whole number, not {written(exponent)}",
+            "Roots are not exact: raise both sides of the comparison to a whole power instead.",
+        )
+    if _bits(base) > 1:
+        _within_limit((_bits(base) - 1) * abs(exponent.numerator))
+    return _sized(Fraction(_divisor(base) if exponent < 0 else base) ** exponent.numerator)
+
+
+def _choose(total: Value, taken: Value) -> Value:
+    n, k = whole(total, "each number in choose"), whole(taken, "each number in choose")
+    if n < 0:
+        raise OddsmithError(f"choose cannot pick from {written(n)} things", "Give it a count of 0 or more.")
+    if not 0 <= k <= n:
+        return 0
+    k = min(k, n - k)
+    _within_limit(k)
+    _within_limit(k * (math.log2(n) - math.log2(k)) if k else 0)
+    return _sized(math.comb(n, k))
+
+
+def hypergeometric(deck: Value, successes: Value, drawn: Value, k: Value, op: str) -> Value:
+    """The chance that the number of successes among the cards drawn stands in relation `op` to `k`."""
+    size, good, seen = (whole(number, "each count in HG") for number in (deck, successes, drawn))
+    usage = "The order is HG(deck, successes, drawn, k, op), as in HG(60, 4, 7, 1, >=)."
+    if min(size, good, seen) < 0:
+        raise OddsmithError("a count in HG is negative", usage)
+    if size > MAX_HG_DECK:
+        raise OddsmithError(f"the deck in HG is past the limit of {MAX_HG_DECK:,} cards", "Use a smaller deck.")
+    for count, what in ((good, "successes"), (seen, "cards drawn")):
+        if count > size:
+            raise OddsmithError(f"HG has {written(count)} {what} in a deck of {size}", usage)
+    fewest = max(0, seen - (size - good))
+    ways, favourable = math.comb(good, fewest) * math.comb(size - good, seen - fewest), 0
+    for hits in range(fewest, min(good, seen) + 1):
+        favourable += ways if RELATIONS[op](hits, k) else 0
+        ways = ways * ((good - hits) * (seen - hits)) // ((hits + 1) * (size - good - seen + hits + 1))
+    return plain(Fraction(favourable, math.comb(size, seen)))
+
+
+OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
+    "+": lambda a, b: c if type(c := a + b) is int else _sized(c),
+    "-": lambda a, b: c if type(c := a - b) is int else _sized(c),
+    "*": lambda a, b: _sized(a * b),
+    "/": lambda a, b: _sized(Fraction(a, _divisor(b))),
+    "//": lambda a, b: a // _divisor(b),
+    "**": _power,
+}
+
+RELATIONS: dict[str, Callable[[Value, Value], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Function(NamedTuple):
+    """`arity` is None for one argument or more."""
+
+    apply: Callable[..., Value]
+    arity: int | None
+    usage: str
+
+
+FUNCTIONS = {
+    "min": Function(lambda *numbers: min(numbers), None, "min(a, b)"),
+    "max": Function(lambda *numbers: max(numbers), None, "max(a, b)"),
+    "abs": Function(abs, 1, "abs(a)"),
+    "floor": Function(math.floor, 1, "floor(a)"),
+    "ceil": Function(math.ceil, 1, "ceil(a)"),
+    "mod": Function(lambda a, b: plain(a % _divisor(b)), 2, "mod(a, b)"),
+    "choose": Function(_choose, 2, "choose(n, k)"),
+}
+
+
+def check_arity(call: Call, arity: int | None, usage: str) -> None:
+    """Refuse a call with the wrong number of arguments; None stands for one or more."""
+    count = len(call.arguments)
+    if count == 0 or arity not in (None, count):
+        wanted = "at least 1 argument" if arity is None else f"{arity} argument{'s' * (arity != 1)}"
+        raise OddsmithError(f"{usage.partition('(')[0]} takes {wanted}, not {count}", f"Write {usage}.", call.place)
+
+
+def function(call: Call, others: tuple[str, ...] = ()) -> Function:
+    """The function that is called. `others` are the caller's own, for the error where there is none."""
+    if call.function == "sum":
+        raise OddsmithError('sum needs a "for"', "Write sum(i * i for i in 1..4), or a + b.", call.place)
+    if call.function not in FUNCTIONS:
+        name = call.place.words.strip("( ").partition("(")[0].strip()
+        remedy = suggestion(name, [*others, *FUNCTIONS, "sum", "HG"])
+        raise OddsmithError(f'there is no function "{name}" here', remedy, call.place)
+    found = FUNCTIONS[call.function]
+    check_arity(call, found.arity, found.usage)
+    return found

@@ -1,0 +1,1 @@
+"""A deck as a game: card effects, goldfish and simulation."""

@@ -1,0 +1,1 @@
+"""Values and best moves on a graph, wherever the graph came from."""

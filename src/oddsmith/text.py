@@ -1,0 +1,129 @@
+"""Users' files: one decoder for every reader, and one safe way to write."""
+
+import codecs
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from oddsmith.errors import OddsmithError, Place, suggestion
+
+MAX_FILE_BYTES = 5_000_000
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+        **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a", ""),
+        **dict.fromkeys("\r\u2028\u2029\x85", "\n"),
+        "−": "-",
+    }
+)
+_QUOTES = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’", "'")})
+_FOLDED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "_": " ", "–": "-", "—": "-", "`": "'"}) | _QUOTES
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from None
+    check_size(len(data), str(path), limit)
+    return data
+
+
+def check_size(size: int, origin: str, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise OddsmithError(
+            f"this is larger than the limit of {limit / 1e6:g} MB",
+            "Check that it is the right file, and keep only the part that is needed.",
+            Place(origin=origin),
+        )
+
+
+def unreadable(path: Path, error: Exception) -> OddsmithError:
+    """The error for a file that could not be opened."""
+    if not isinstance(error, FileNotFoundError):
+        reason = getattr(error, "strerror", None) or str(error)
+        return OddsmithError(f'cannot read "{path}": {reason.lower()}', "Name a file that you may read.")
+    try:
+        near = [str(other) for other in path.parent.iterdir() if other.suffix == path.suffix][:500]
+    except OSError:
+        near = []
+    names = [Path(other).name for other in near]
+    return OddsmithError(f'there is no file "{path}"', suggestion(path.name, names, "Check its name and its folder."))
+
+
+def read_text(source: str | Path, origin: str = "") -> tuple[str, str]:
+    """The tidied text of a file, or of a `str` that is the text itself, and what to call it in errors."""
+    if isinstance(source, Path):
+        return decode(read_bytes(source), str(source)), str(source)
+    check_size(len(source), origin)
+    return tidy(source), origin
+
+
+def decode(data: bytes, origin: str = "") -> str:
+    """Tidied text from UTF-8, UTF-16 or Windows-1252, with or without a byte order mark."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if not encoding and data[:200].count(0) > len(data[:200]) // 4:
+        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
+    for attempt in [encoding] if encoding else ["utf-8", "cp1252", "latin-1"]:
+        try:
+            text = data.decode(attempt)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text.rstrip("\0"):
+            return tidy(text.rstrip("\0"))
+    raise OddsmithError("this is not a text file", "Save or export it as plain text.", Place(origin=origin))
+
+
+def tidy(text: str) -> str:
+    """Line ends as `\\n`, odd spaces and minus signs as plain ones, and accents composed."""
+    text = re.sub("\r+\n", "\n", text) if "\r\r" in text[:10_000] and "\r\r\n" in text else text.replace("\r\n", "\n")
+    if text.isascii():
+        return text.replace("\r", "\n").replace("\x1a", "")
+    whole = text.encode("utf-8", "replace").decode()  # drops half surrogates, which cannot be printed or stored
+    return unicodedata.normalize("NFC", whole.translate(_LOOKALIKES))
+
+
+def straight_quotes(text: str) -> str:
+    """Undo a word processor's curly quotes, for formats in which quotes are syntax."""
+    return text.translate(_QUOTES)
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """A name without its letter case, accents, curly quotes, underscores and extra spaces, for comparing."""
+    name = name.casefold().translate(_FOLDED)
+    if not name.isascii():
+        name = "".join(c for c in unicodedata.normalize("NFKD", name) if not "\u0300" <= c <= "\u036f")
+    return " ".join(name.split())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` in one step if all goes well and vanishes otherwise."""
+    target = path.resolve()
+    special = target.exists() and not target.is_file()  # such as a pipe, which must not be replaced
+    draft = path if special else target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        yield draft
+        if not special:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        raise OddsmithError(f'cannot write "{path}": {reason}', "Name a file in a folder that you may write.") from None
+    finally:
+        if not special and draft.exists():
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""The local web page, a thin shell over the public functions."""
