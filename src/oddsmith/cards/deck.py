@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from oddsmith.cards.costs import Cost
 from oddsmith.cards.rules import Rules
@@ -19,6 +19,18 @@ class Becomes(NamedTuple):
     when: str
 
 
+class Borrows(NamedTuple):
+    """A land whose colours depend on the deck. It offers `own`, and those of a `lender`.
+
+    The lender is the `commander`, the other `lands` in play, or the lands that it can `fetch`. Such a land must have
+    all the tags of one of `kinds`.
+    """
+
+    lender: Literal["commander", "lands", "fetch"]
+    own: str = ""
+    kinds: tuple[frozenset[str], ...] = (frozenset(),)
+
+
 @dataclass(frozen=True)
 class Card:
     """All that is known of a card.
@@ -28,6 +40,8 @@ class Card:
     `typed` is whether its type is known, so that the lack of a tag such as `land` means something.
     `tapped` is a flag or a condition's text, and `effect` a text such as `draw 2; discard 1`.
     `approximated` says how its mana differs from the real card's, and `simplified` how its play does.
+    A land that `borrows` has no `makes` until `data.lands.settle` sees the whole deck. `identity` is Magic's colour
+    identity, and `sources` name the card files and databases that described it.
     """
 
     name: str
@@ -44,6 +58,9 @@ class Card:
     typed: bool = False
     approximated: str = ""
     simplified: str = ""
+    borrows: Borrows | None = None
+    identity: str | None = None
+    sources: tuple[str, ...] = ()
 
     @property
     def is_land(self) -> bool:

@@ -1,0 +1,109 @@
+"""Card files: a TOML table for each card. A table is checked only when a deck uses its card."""
+
+import re
+from typing import Any
+
+from oddsmith.cards.costs import parse_colours, parse_cost
+from oddsmith.cards.data.facts import Facts, faces, name_key
+from oddsmith.cards.deck import LAND_TAGS
+from oddsmith.cards.rules import Rules
+from oddsmith.errors import OddsmithError, listed
+from oddsmith.text import fold
+from oddsmith.tomlfile import Section, read_toml
+
+MAX_ATTACK = 1_000_000
+
+KEYS = ("cost", "makes", "tags", "attack", "tapped", "choose", "effect", "becomes")
+
+_HEADING = re.compile(r"""^([ \t]*\[)[ \t]*+([^\s"'“„‘\[\]][^\[\]"“”\n]*?)(\.becomes)?(\][ \t]*(?:#.*)?)$""", re.M)
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class CardFile:
+    def __init__(self, text: str, origin: str) -> None:
+        self.origin = origin
+        # Players write [Seek Power] and [Amilli, Cloud Marshal], which TOML allows only in quotes.
+        self._top = read_toml(_HEADING.sub(lambda m: f'{m[1]}"{m[2].strip()}"{m[3] or ""}{m[4]}', text), origin)
+        self._headings: dict[str, list[str]] = {}
+        for heading, value in self._top.data.items():
+            if isinstance(value, dict):
+                self._headings.setdefault(name_key(heading), []).append(heading)
+        if self._top.data and not self._headings:
+            remedy = 'Start each card with its name in brackets, such as [Torch], and put cost = "1F" under it.'
+            raise OddsmithError("this card file names no card", remedy, self._top.place())
+
+    def facts(self, names: list[str], rules: Rules) -> Facts | None:
+        """What the file says of the card that goes by these names, the likeliest first."""
+        keys = [name_key(name) for name in names]
+        keys += [name_key(faces(name)[0]) for name in names]
+        headings = next((self._headings[key] for key in keys if key in self._headings), None)
+        headings = headings or next((found for key, found in self._headings.items() if faces(key)[0] in keys), None)
+        if not headings:
+            return None
+        if len(headings) > 1:
+            raise OddsmithError(f"{listed(headings, 'and')} are the same card", "Keep one.", self._top.place())
+        return _facts(self._top.section(headings[0]), rules)
+
+
+def _facts(table: Section, rules: Rules) -> Facts:
+    table = table._replace(data={key.lower(): value for key, value in table.data.items()}).only(KEYS, "a card")
+    facts = Facts(name=table.path[-1])
+    for key in table.data:
+        try:
+            facts.update(_fact(table, key, rules))
+        except OddsmithError as error:
+            raise error.at(table.place(key)) from None
+    if table.data.keys() != {"tags"} or facts["tags"] & LAND_TAGS:
+        facts["typed"] = True
+    return facts
+
+
+def _fact(table: Section, key: str, rules: Rules) -> Facts:
+    value = table.data[key]
+    match key:
+        case "cost":
+            text = str(value) if type(value) is int else _text(value, 'cost = "2WU"')
+            return Facts(cost=parse_cost(text, rules).text)
+        case "makes":
+            return Facts(makes=parse_colours("".join(_texts(value, 'makes = "WU"')), rules))
+        case "tags":
+            words = [word for text in _texts(value, 'tags = ["sigil"]') for word in re.split("[,;#]", text)]
+            return Facts(tags=frozenset(filter(None, map(fold, words))))
+        case "attack":
+            return Facts(attack=_attack(value))
+        case "tapped":
+            flag = _flag(value)
+            return Facts(tapped=_text(value, 'tapped = "not hand(sigil)", or true') if flag is None else flag)
+        case "choose":
+            if (flag := _flag(value)) is None:
+                raise OddsmithError("this is either true or false", "Write choose = true.")
+            return Facts(choose=flag)
+        case "effect":
+            return Facts(effect="; ".join(_texts(value, 'effect = "draw 2; discard 1"')))
+    example = 'becomes = { card = "Tactic", when = "board(power) >= 5" }'
+    if not isinstance(value, dict) or len(table.section(key).only(("card", "when"), "becomes").data) < 2:
+        raise OddsmithError("becomes needs a card and a condition", f"Write {example}.")
+    when = "true" if value["when"] is True else _text(value["when"], example)
+    return Facts(becomes=(_text(value["card"], example), when))
+
+
+def _text(value: Any, example: str) -> str:
+    if not isinstance(value, str):
+        raise OddsmithError("this must be text in quotes", f"Write it like {example}.")
+    return value.strip()
+
+
+def _texts(value: Any, example: str) -> list[str]:
+    return [_text(item, example) for item in (value if isinstance(value, list) else [value])]
+
+
+def _flag(value: Any) -> bool | None:
+    if isinstance(value, str):
+        return _FLAGS.get(value.strip().lower())
+    return bool(value) if value in (0, 1) else None
+
+
+def _attack(value: Any) -> int:
+    if isinstance(value, bool) or not re.fullmatch("[0-9]{1,9}", str(value).strip()) or int(value) > MAX_ATTACK:
+        raise OddsmithError(f"attack is a whole number from 0 to {MAX_ATTACK:,}", "Write it like attack = 2.")
+    return int(value)
