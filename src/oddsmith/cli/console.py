@@ -1,0 +1,94 @@
+"""What reaches the terminal: results on standard output; progress, warnings and mistakes on standard error."""
+
+import codecs
+import io
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from oddsmith.answers import Table
+from oddsmith.commands.options import Option
+from oddsmith.display.terminal import WIDTH, harmless, to_text
+from oddsmith.errors import OddsmithError
+
+Format = Literal["table", "json", "csv", "markdown"]
+
+_PLAIN = {"─": "-", "█": "#", "≈": "~", "±": "+-", "…": "...", "≤": "<=", "≥": ">=", "≠": "!=", "×": "x", "→": "->"}
+_PLAIN |= {"│": "|", "├": "+", "└": "`", "–": "-", "—": "-", "·": "*", "∞": "inf"}
+
+
+def prepare() -> None:
+    """Let a terminal that lacks some characters show stand-ins for them."""
+    codecs.register_error("stand-in", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stand-in")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return "".join(_PLAIN.get(character, "?") for character in error.object[error.start : error.end]), error.end
+
+
+def width() -> int:
+    """The terminal's width; a fixed one for a file or a pipe, unless COLUMNS gives another."""
+    return max(20, shutil.get_terminal_size((WIDTH, 0)).columns)
+
+
+def say(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OddsmithError(f"cannot write the output: {error.strerror}", "Send it somewhere else.") from None
+
+
+def complain(error: OddsmithError) -> None:
+    _aside("error", str(error))
+
+
+def _aside(kind: str, text: str) -> None:
+    print(harmless(f"{kind}: {text}"), file=sys.stderr)
+
+
+def check(plot: Path | None = None, **_: object) -> None:
+    """Refuse a chart that cannot be saved, before the work is done."""
+    if plot:
+        from oddsmith.display.charts import check_path
+
+        check_path(plot)
+
+
+def show(
+    table: Table,
+    *,
+    format: Annotated[Format, Option("table (the default), json, csv or markdown", "FORMAT")] = "table",
+    plot: Annotated[Path | None, Option("also draw a chart, as .svg, .png or .html", "FILE")] = None,
+) -> None:
+    # A CSV file has no room for the assumptions behind its numbers.
+    for note in table.notes if format == "csv" else ():
+        _aside("note", note)
+    try:
+        say(_formatted(table, format))
+    finally:
+        for warning in table.warnings:
+            _aside("warning", warning)
+    if plot:
+        from oddsmith.display.charts import save
+
+        save(table, plot)
+
+
+def _formatted(table: Table, format: Format) -> str:
+    if format == "table":
+        return to_text(table, width())
+    if format == "markdown":
+        from oddsmith.display.markdown import to_markdown
+
+        return to_markdown(table)
+    from oddsmith.display.data import to_csv, to_json
+
+    return to_json(table) if format == "json" else to_csv(table)

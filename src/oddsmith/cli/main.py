@@ -1,0 +1,51 @@
+"""The `oddsmith` program: read the arguments, call one public function, print its table."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from oddsmith.cli import console, usage, values
+from oddsmith.cli.meter import progress_shown
+from oddsmith.errors import OddsmithError
+
+MISTAKE = 2
+INTERRUPTED = 130  # as a shell reports a program that SIGINT ended
+PIPE_CLOSED = 141  # and SIGPIPE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    console.prepare()
+    try:
+        _run(list(sys.argv[1:] if argv is None else argv))
+    except OddsmithError as error:
+        console.complain(error)
+        return MISTAKE
+    except MemoryError:
+        console.complain(
+            OddsmithError("the machine ran out of memory", "Ask a smaller question, or sweep fewer points.")
+        )
+        return MISTAKE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        with suppress(OSError):  # or Python would complain again when it flushes on the way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return 0
+
+
+def _run(words: list[str]) -> None:
+    request = usage.read(words)
+    if isinstance(request, str):
+        console.say(request)
+        return
+    arguments = values.converted(request.function, request.given)
+    if not usage.gives_table(request.function):
+        request.function(**arguments)
+        return
+    output = values.converted(console.show, request.given)
+    console.check(**output)
+    with progress_shown():
+        table = request.function(**arguments)
+    console.show(table, **output)

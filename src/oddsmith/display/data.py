@@ -1,0 +1,108 @@
+"""A table for programs: JSON and CSV, one number a row."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from oddsmith.answers import Answer, Cell, Sheet, Table, to_float
+from oddsmith.display.cells import fraction_text
+
+_FIELDS = ("value", "exact", "method", "low", "high", "best", "games", "seed")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_NEGATIVE_NUMBER = re.compile(r"-(inf|\d+(\.\d+)?(e[+-]?\d+|/\d+)?)")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def to_data(table: Table) -> dict[str, Any]:
+    """The table as plain lists, dicts, strings and finite numbers."""
+    return {
+        "rows": [_answer_data(answer) for answer in table.rows],
+        "notes": list(table.notes),
+        "warnings": list(table.warnings),
+        "summary": list(table.summary),
+        "tables": {name: _sheet_data(sheet) for name, sheet in table.tables.items()},
+    }
+
+
+def to_json(table: Table) -> str:
+    """`to_data` as JSON, with a line for each row."""
+    parts = []
+    for key, value in to_data(table).items():
+        if value and isinstance(value, list):
+            parts.append(
+                f' "{key}": [\n  ' + ",\n  ".join(json.dumps(item, allow_nan=False) for item in value) + "\n ]"
+            )
+        else:
+            parts.append(f' "{key}": {json.dumps(value, allow_nan=False)}')
+    return "{\n" + ",\n".join(parts) + "\n}"
+
+
+def to_csv(table: Table) -> str:
+    """A line for each answer, with a column for each of `params`. A table without answers gives its first sheet."""
+    if not table.rows and table.tables:
+        sheet = next(iter(table.tables.values()))
+        return csv_text([sheet.columns, *sheet.rows])
+    rows = [_answer_data(answer) for answer in table.rows]
+    params = list(dict.fromkeys(name for row in rows for name in row["params"]))
+    fields = [name for name in _FIELDS if any(name in row for row in rows)]
+    headings = [f"params.{name}" if name in (*_FIELDS, "measure") else name for name in params]
+    lines = ([row["measure"], *map(row["params"].get, params), *map(row.get, fields)] for row in rows)
+    return csv_text([["measure", *headings, *fields], *lines])
+
+
+def csv_text(lines: Iterable[Iterable[Cell]]) -> str:
+    """CSV, without the last line break."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, line) for line in lines)
+    return text.getvalue().removesuffix("\n")
+
+
+def csv_cell(cell: Cell) -> str:
+    """A cell that a spreadsheet will not run: text that starts like a formula gets an apostrophe."""
+    if cell is None:
+        return ""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, str):
+        guard = "'" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else ""
+        return guard + _CONTROL.sub("\ufffd", cell)
+    return str(_number(cell.value if isinstance(cell, Answer) else cell))
+
+
+def _answer_data(answer: Answer) -> dict[str, Any]:
+    optional = {"best": answer.best, "games": answer.games, "seed": answer.seed}
+    return {
+        "measure": answer.measure,
+        "params": {name: _cell_data(value) for name, value in answer.params.items()},
+        "value": _number(answer.value),
+        "exact": None if answer.exact is None else fraction_text(answer.exact),
+        "method": answer.method,
+        "low": _number(answer.low),
+        "high": _number(answer.high),
+        **{name: value for name, value in optional.items() if value is not None},
+    }
+
+
+def _sheet_data(sheet: Sheet) -> dict[str, Any]:
+    rows = [[_cell_data(cell) for cell in row] for row in sheet.rows]
+    return {"title": sheet.title, "columns": list(sheet.columns), "rows": rows}
+
+
+def _cell_data(cell: Cell) -> object:
+    if isinstance(cell, Answer):
+        return _answer_data(cell)
+    return cell if cell is None or isinstance(cell, str | bool) else _number(cell)
+
+
+def _number(number: int | Fraction | float) -> int | float | str:
+    """A JSON number, or a string for what JSON readers cannot hold: `"inf"`, or a fraction past the floats' range."""
+    if isinstance(number, float):
+        return float(number) if math.isfinite(number) else str(float(number))
+    if math.isinf(nearest := to_float(number)):
+        return fraction_text(Fraction(number))
+    return int(number) if number.denominator == 1 else nearest

@@ -1,0 +1,197 @@
+"""What people see of a table, whether in a terminal, in Markdown or on a page: its answers arranged into sheets."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+from oddsmith.answers import Answer, Cell, Param, Sheet, Table, bounded, exact
+from oddsmith.display.cells import BEST, BOUNDED, answer_text, cell_text, one_in, short_fraction
+
+K = TypeVar("K")
+
+_LABELS = ("outcome", "card", "move", "option", "policy")  # params that name a thing, unlike swept variables
+_BAR = 20  # characters in the longest bar of a distribution
+_WIDE = 12  # columns past which a grid is better turned on its side
+
+
+class Layout(NamedTuple):
+    """The parts of a table for people, in reading order. All of it is plain text, for the caller to escape.
+
+    `settings` states the params that every answer shares. `notes` end with how the numbers are known. A sheet's title
+    may be empty, and so may all of its headings.
+    """
+
+    title: str
+    settings: str
+    sheets: tuple[Sheet, ...]
+    summary: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def lay_out(table: Table) -> Layout:
+    extras = [sheet for sheet in table.tables.values() if sheet.shown]
+    replaced = {measure for sheet in extras for measure in sheet.replaces}
+    rows = [row for row in table.rows if row.measure not in replaced]
+    shared = _shared(table.rows)
+    sheets: list[Sheet] = []
+    for axes, answers in _grouped(rows, lambda row: frozenset(row.params.keys() - shared)).items():
+        ordered = [name for name in answers[0].params if name in axes]
+        sheets += _arranged(answers, ordered, ranked=table.command == "tune")
+    sheets += [sheet for sheet in extras if sheet.rows]
+    shown = [cell for sheet in sheets for row in sheet.rows for cell in row if isinstance(cell, Answer)]
+    return Layout(table.title, _stated(shared), tuple(sheets), table.summary, (*table.notes, *_legend(shown)))
+
+
+def numeric_columns(sheet: Sheet) -> list[bool]:
+    """For each column, whether it holds numbers, which line up on the right."""
+    columns = range(len(sheet.columns))
+    return [any(not isinstance(row[column], str | None) for row in sheet.rows) for column in columns]
+
+
+def _shared(rows: Sequence[Answer]) -> dict[str, Param]:
+    first = rows[0].params if rows else {}
+    return {name: value for name, value in first.items() if all(row.params.get(name) == value for row in rows)}
+
+
+def _grouped(rows: Iterable[Answer], key: Callable[[Answer], K]) -> dict[K, list[Answer]]:
+    groups: dict[K, list[Answer]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def _at(axes: Sequence[str]) -> Callable[[Answer], tuple[Param, ...]]:
+    return lambda answer: tuple(answer.params[axis] for axis in axes)
+
+
+def _arranged(answers: list[Answer], axes: list[str], ranked: bool) -> Iterator[Sheet]:
+    """Sheets for answers that vary along the same axes. A `ranked` list keeps its order."""
+    measures = _grouped(answers, lambda answer: answer.measure)
+    if not axes:
+        yield _detailed([""], "", [([_words(answer.measure)], answer) for answer in answers])
+    elif len({(answer.measure, *_at(axes)(answer)) for answer in answers}) < len(answers):
+        yield _detailed([*axes, ""], "", [([*_at(axes)(answer), answer.measure], answer) for answer in answers])
+    elif len(measures) > 1 and (ranked or sum(axis not in _LABELS for axis in axes) < 2):
+        yield _by_measure(answers, axes, list(measures))
+    else:
+        for measure, same in measures.items():
+            if axes == ["outcome"] and all(answer.percent for answer in same):
+                yield _distribution(same)
+            elif len(axes) > 1 and not ranked and _fills_grid(same, axes):
+                yield from _grids(same, axes)
+            else:
+                heading = "value" if measure in axes else _words(measure)
+                yield _detailed(axes, heading, [(_at(axes)(answer), answer) for answer in same])
+
+
+def _detailed(axes: Sequence[str], heading: str, lines: Sequence[tuple[Sequence[Cell], Answer]]) -> Sheet:
+    """One answer a line, with its odds and its fraction."""
+    answers = [answer for _, answer in lines]
+    details = {"odds": [one_in(answer) for answer in answers], "fraction": [short_fraction(a) for a in answers]}
+    # A column of fractions with gaps in it would suggest that the others are not exact.
+    if any(answer.exact and answer.exact.denominator > 1 and not short_fraction(answer) for answer in answers):
+        del details["fraction"]
+    details = {name: texts for name, texts in details.items() if any(texts)}
+    rows = [(*labels, answer, *(texts[n] for texts in details.values())) for n, (labels, answer) in enumerate(lines)]
+    return Sheet("", (*axes, heading, *(name if heading else "" for name in details)), tuple(rows))
+
+
+def _by_measure(answers: list[Answer], axes: list[str], measures: list[str]) -> Sheet:
+    rows = []
+    for point, same in _grouped(answers, _at(axes)).items():
+        found = {answer.measure: answer for answer in same}
+        rows.append((*point, *map(found.get, measures)))
+    return Sheet("", (*axes, *map(_words, measures)), tuple(rows))
+
+
+def _distribution(answers: list[Answer]) -> Sheet:
+    """Each outcome's chance and a bar; where they can be had, the chances of at least and at most that much."""
+    columns: dict[str, Sequence[Cell]] = {}
+    if all(a.method != "simulated" and not isinstance(a.params["outcome"], str) for a in answers):
+        answers = sorted(answers, key=lambda answer: answer.params["outcome"])
+        if len(answers) > 2 and abs(sum(answer.value for answer in answers) - 1) < 1e-9:
+            columns = {"at least": _running(answers[::-1])[::-1], "at most": _running(answers)}
+    tallest = max(answer.value for answer in answers) or 1
+    columns[""] = ["█" * round(_BAR * answer.value / tallest) for answer in answers]
+    rows = zip([answer.params["outcome"] for answer in answers], answers, *columns.values(), strict=True)
+    return Sheet("", ("outcome", "chance", *columns), tuple(rows))
+
+
+def _running(answers: list[Answer]) -> list[Answer]:
+    """Running totals of chances, summed as fractions so that bounds stay bounds."""
+    lows = accumulate(Fraction(answer.low) if answer.exact is None else answer.exact for answer in answers)
+    if all(answer.exact is not None for answer in answers):
+        return [exact("chance", {}, total, percent=True) for total in lows]
+    highs = accumulate(Fraction(answer.high) if answer.exact is None else answer.exact for answer in answers)
+    return [
+        bounded("chance", {}, max(0, math.nextafter(low, 0)), min(1, math.nextafter(high, 2)), percent=True)
+        for low, high in zip(lows, highs, strict=True)
+    ]
+
+
+def _values(answers: Iterable[Answer], axis: str) -> list[Param]:
+    values = list(dict.fromkeys(answer.params[axis] for answer in answers))
+    numbers = [value for value in values if not isinstance(value, str)]
+    return [*sorted(numbers)] if axis == "outcome" and len(numbers) == len(values) else values
+
+
+def _fills_grid(answers: list[Answer], axes: list[str]) -> bool:
+    return 4 * len(answers) >= math.prod(len(_values(answers, axis)) for axis in axes)
+
+
+def _grids(answers: list[Answer], axes: list[str]) -> Iterator[Sheet]:
+    """A grid over the two axes that suit one best, for each combination of the others."""
+    sizes = {axis: len(_values(answers, axis)) for axis in axes}
+    *others, first, second = sorted(axes, key=lambda axis: (axis in _LABELS, sizes[axis]))
+    down, across = sorted([first, second], key=lambda axis: (_suits_columns(axis, sizes[axis]), -sizes[axis]))
+    for point, same in _grouped(answers, _at(others)).items():
+        found = {(answer.params[down], answer.params[across]): answer for answer in same}
+        columns = _values(same, across)
+        rows = [(value, *(found.get((value, column)) for column in columns)) for value in _values(same, down)]
+        measure = "value of each move" if answers[0].measure == "move" else _words(answers[0].measure)
+        title = ", ".join(filter(None, [measure, _stated(dict(zip(others, point, strict=True)))]))
+        headings = [cell_text(value) if across in _LABELS[1:] else _phrase(across, value) for value in columns]
+        yield Sheet(title, (down, *headings), tuple(rows))
+
+
+def _suits_columns(axis: str, size: int) -> int:
+    """Time runs across, and the long lists of outcomes and cards run down."""
+    if size > _WIDE:
+        return -2
+    return {"on": 2, "move": 2, "option": 2, "policy": 2, "turn": 1, "seen": 1, "outcome": -1, "card": -1}.get(axis, 0)
+
+
+def _stated(params: Mapping[str, Param]) -> str:
+    return ", ".join(_phrase(name, value) for name, value in params.items())
+
+
+def _phrase(name: str, value: Param) -> str:
+    forms = {"turn": "turn {}", "seen": "{} seen", "on": "on the {}", **{label: label + " {}" for label in _LABELS}}
+    return forms.get(name, name + "={}").format(cell_text(value))
+
+
+def _words(measure: str) -> str:
+    return measure.replace("_", " ")
+
+
+def _legend(answers: list[Answer]) -> list[str]:
+    """How the numbers are known, and what their marks mean."""
+    methods = _grouped(
+        answers,
+        lambda answer: "exact" if answer.low == answer.high == answer.value in (math.inf, -math.inf) else answer.method,
+    )
+    lines = []
+    if "bounded" in methods:
+        texts = [answer_text(answer) for answer in methods["bounded"]]
+        forms = [f"{BOUNDED} is right to the last digit shown"] * any(BOUNDED in text for text in texts)
+        forms += ["a range holds the true value"] * any(BOUNDED not in text for text in texts)
+        lines.append(f"Bounded, with proof: {'; '.join(forms)}.")
+    for games, seed in _grouped(methods.get("simulated", []), lambda answer: (answer.games, answer.seed)):
+        lines.append(f"Simulated: {games:,} games, seed {seed}; ± is a 99% interval.")
+    if "exact" in methods:
+        lines.append("The other numbers are exact." if lines else "Exact.")
+    if any(answer.best for answer in answers):
+        lines.append(f"{BEST} marks the best.")
+    return [" ".join(lines)] if lines else []

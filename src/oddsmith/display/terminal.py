@@ -1,0 +1,141 @@
+"""A table as plain text, fitted to a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from oddsmith.answers import Sheet, Table
+from oddsmith.display.cells import cell_text
+from oddsmith.display.layout import lay_out, numeric_columns
+
+WIDTH = 100
+
+_GAP = "  "
+_NARROWEST = 16  # a column of words is not squeezed below this
+# Besides escape sequences, the marks that reverse the direction of text could make one number look like another.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WHOLE_PART = re.compile(r"[≈<>]?-?[\d,]+|")
+
+
+class _Column(NamedTuple):
+    heading: str
+    texts: list[str]
+    numeric: bool
+    width: int
+
+
+def to_text(table: Table, width: int = WIDTH) -> str:
+    """The table for people, in lines of at most `width` columns. Its warnings are left to the caller."""
+    layout = lay_out(table)
+    blocks = [
+        _paragraphs([layout.title, layout.settings], width, indent=""),
+        *(list(_sheet_lines(sheet, width)) for sheet in layout.sheets),
+        _paragraphs(layout.summary, width),
+        _paragraphs(layout.notes, width),
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def harmless(text: str) -> str:
+    """Text without the control characters that a terminal would obey. Line breaks stay."""
+    return _CONTROL.sub("\ufffd", text.replace("\t", " "))
+
+
+def wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Lines broken between words where that is possible. `textwrap` would count a wide character as one column."""
+    if _width(text) <= width:
+        return [text]
+    lines, line = [], ""
+    for word in re.findall(r" *[^ ]+", text):
+        if line.strip() and _width(line + word) > width:
+            lines.append(line)
+            line, word = indent, word.lstrip()
+        if _width(line + word) <= width:
+            line += word
+            continue
+        for character in word:
+            if line.strip() and _width(line + character) > width:
+                lines.append(line)
+                line = indent
+            line += character
+    return [*lines, line]
+
+
+def _paragraphs(texts: Sequence[str], width: int, indent: str = "  ") -> list[str]:
+    lines = [line for text in texts if text for line in harmless(text).split("\n")]
+    return [part for line in lines for part in wrapped(line, width, indent)]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    visible = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
+
+
+def _sheet_lines(sheet: Sheet, width: int) -> Iterator[str]:
+    yield from _paragraphs([sheet.title], width)
+    columns = [_column(sheet, index, numeric) for index, numeric in enumerate(numeric_columns(sheet))]
+    for number, part in enumerate(_fitted(columns, width)):
+        if number:
+            yield ""
+        if any(column.heading for column in part):
+            yield from _row_lines(part, [column.heading for column in part])
+            yield _GAP.join(("─" if column.heading else " ") * column.width for column in part).rstrip()
+        for texts in zip(*(column.texts for column in part), strict=True):
+            yield from _row_lines(part, texts)
+
+
+def _column(sheet: Sheet, index: int, numeric: bool) -> _Column:
+    heading, *texts = (
+        harmless(cell_text(cell)).replace("\n", " ") for cell in [sheet.columns[index], *(r[index] for r in sheet.rows)]
+    )
+    if numeric:
+        texts = _on_the_point(texts)
+    return _Column(heading, texts, numeric, max(map(_width, [heading, *texts])))
+
+
+def _on_the_point(texts: list[str]) -> list[str]:
+    """Numbers padded so that their units line up."""
+    tails = [len(text) - found.end() if (found := _WHOLE_PART.match(text)) and found.end() else 0 for text in texts]
+    longest = max(tails, default=0)
+    words = [not tail and not text[-1:].isdigit() for text, tail in zip(texts, tails, strict=True)]
+    return [
+        text if word else text + " " * (longest - tail) for text, tail, word in zip(texts, tails, words, strict=True)
+    ]
+
+
+def _span(columns: Sequence[_Column]) -> int:
+    return sum(column.width for column in columns) + len(_GAP) * (len(columns) - 1)
+
+
+def _fitted(columns: list[_Column], width: int) -> list[list[_Column]]:
+    """The columns with their words wrapped; if they are still too wide, in parts that each repeat the first."""
+    squeezed = list(columns)
+    while _span(squeezed) > width:
+        loose = [index for index, column in enumerate(squeezed) if not column.numeric and column.width > _NARROWEST]
+        if not loose:
+            break
+        index = max(loose, key=lambda index: squeezed[index].width)
+        squeezed[index] = squeezed[index]._replace(width=min(width, squeezed[index].width - 1))
+    else:
+        return [squeezed]
+    first, *others = (c if c.numeric else c._replace(width=min(c.width, max(_NARROWEST, width // 3))) for c in columns)
+    parts = [[first]]
+    for column in others:
+        if len(parts[-1]) > 1 and _span([*parts[-1], column]) > width:
+            parts.append([first])
+        parts[-1].append(column)
+    return parts
+
+
+def _row_lines(columns: Sequence[_Column], texts: Sequence[str]) -> Iterator[str]:
+    cells = [wrapped(text, column.width) for column, text in zip(columns, texts, strict=True)]
+    for depth in range(max(map(len, cells))):
+        padded = []
+        for column, lines in zip(columns, cells, strict=True):
+            text = lines[depth] if depth < len(lines) else ""
+            space = " " * (column.width - _width(text))
+            padded.append(space + text if column.numeric else text + space)
+        yield _GAP.join(padded).rstrip()
