@@ -1,1 +1,1 @@
-"""Payoff tables, their comparison, and goals."""
+"""Payoff tables, what their options are worth, and what a goal will cost."""

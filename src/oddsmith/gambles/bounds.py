@@ -1,0 +1,53 @@
+"""A number that is known exactly, or proven to lie between two others.
+
+Both ends are fractions, so arithmetic on them rounds nothing. They become floats once, outwards, in `answer`.
+"""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith import answers
+from oddsmith.answers import Answer, Param, to_float
+
+TOLERANCE = Fraction(1, 10**11)  # the relative width that the engines aim for
+
+
+class Bounds(NamedTuple):
+    low: Fraction
+    high: Fraction
+
+    @classmethod
+    def exactly(cls, number: int | Fraction) -> "Bounds":
+        return cls(Fraction(number), Fraction(number))
+
+    def times(self, factor: int | Fraction) -> "Bounds":
+        return Bounds(*sorted([self.low * factor, self.high * factor]))
+
+    def meet(self, other: "Bounds") -> "Bounds":
+        """What two proofs about one number show together."""
+        return Bounds(max(self.low, other.low), min(self.high, other.high))
+
+    @property
+    def tight(self) -> bool:
+        return self.high - self.low <= TOLERANCE * abs(self.high)
+
+
+def square_root(number: Fraction) -> Bounds:
+    """Exact where the root is a fraction."""
+    square, scale = number.numerator * number.denominator << 160, number.denominator << 80
+    root = math.isqrt(square)
+    return Bounds(Fraction(root, scale), Fraction(root + (root * root != square), scale))
+
+
+def answer(measure: str, params: Mapping[str, Param], bounds: Bounds | None, *, percent: bool = False) -> Answer:
+    """None stands for infinity."""
+    if bounds is None:
+        return answers.infinite(measure, params)
+    if bounds.low == bounds.high:
+        return answers.exact(measure, params, bounds.low, percent=percent)
+    low, high = to_float(bounds.low), to_float(bounds.high)
+    low = low if low <= bounds.low else math.nextafter(low, -math.inf)
+    high = high if high >= bounds.high else math.nextafter(high, math.inf)
+    return answers.bounded(measure, params, low, high, percent=percent)
