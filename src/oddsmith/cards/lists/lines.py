@@ -1,0 +1,196 @@
+"""One line of a text list: `4x Name (SET) 12 *F* #tag #share:3/4 cost=2WU`."""
+
+import re
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from oddsmith.cards.deck import MAX_DECK
+from oddsmith.cards.lists.listing import COMMANDER, Line, Text
+from oddsmith.cards.lists.words import ZONES
+from oddsmith.errors import OddsmithError, Place, suggestion
+from oddsmith.language.parser import parse
+from oddsmith.language.tree import Node
+from oddsmith.text import fold, straight_quotes
+
+MAX_LINES = 50_000
+MAX_LINE_LENGTH = 1_000
+
+ATTRIBUTES = ("cost", "makes", "land", "attack", "tapped", "choose", "effect")
+
+Reader = Callable[[Place], Line]
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_PIECE = re.compile(rf"(?:(?<=[=\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*")
+_COUNTED = r"(?:[0-9]+[x×]?\s|\{)"
+_START = re.compile(
+    r"(?:[-*•]\s+)?(?:(?P<zone>[^\W\d][\w ]{1,14}):\s*)?"
+    r"(?P<count>(?:(?P<digits>[0-9]+)(?:\s?[x×]|X)?(?:\s+|\s*[,:]\s+|,(?=\D))|[x×X](?P<after>[0-9]+)\s+"
+    r"|\{(?P<formula>[^{}]*)\}(?:\s?[x×](?=\s))?\s*))?"
+    r"(?:\[(?P<set>\w*)(?:[:#](?P<number>[^\]]*))?\]\s*(?=\S))?"
+)
+_COUNT_LAST = re.compile(r"(?:\s[x×]\s?|\sX|:\s*|\s*\t\s*|,\s?(?!000))([0-9]+)$|\s\(?([0-9]+)[x×]\)?$|\s\(x([0-9]+)\)$")
+_BAD_COUNT = re.compile(r"(?:[-+–]?[0-9]+(?:[.,/-][0-9]*)*[x%]?(?:\s|$)|\{)")
+_MARK = re.compile(r"(?<=\s)\*(?:[A-Za-z][\w:-]*(?: \w+)?\*)?(?=\s|$)")
+_NOTES = re.compile(r"(?:^|\s)(?:#(?![0-9]+\b(?!:))|[A-Za-z]+=|(?:cost|makes)\s+=)|(?<=\w)#(?=[^\W\d])")
+_NOTE = re.compile(
+    rf"""\s*(?:(?P<key>[A-Za-z]+)\s*=\s*(?P<value>{_QUOTED}|'[^']*'|[^\s#]*(?:\s+//\s+[^\s#]+)?)"""
+    r"|#\s*!(?P<commander>(?i:commander))\b|(?P<comment>#(?:\s.*)?$)|#!?(?P<tag>.*?)(?=#|\s[A-Za-z]+\s*=|$))"
+)
+_PRINTING = re.compile(r"\s\((?P<set>\w{0,6})\)\s+(?P<number>\S*[0-9★]\S*)$")
+_SET = re.compile(r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$")
+
+
+def places(text: Text) -> Iterator[Place]:
+    """The lines of a list, without the spaces around them. `;` ends a line too, in a file only before a count."""
+    words = straight_quotes(text.words)
+    if words.count("\n") + words.count(";") > MAX_LINES:
+        raise too_many_lines(text.origin)
+    single = "\n" not in words.strip()
+    for number, row in enumerate(words.split("\n"), 1):
+        whole = Place.whole(row, text.origin, None if text.typed else number)
+        if ";" in row and (single or (re.search(rf";\s*{_COUNTED}|;\s*$", row) and row.lstrip()[0] not in "#/")):
+            pieces = (_trimmed(whole, *piece.span()) for piece in _PIECE.finditer(row))
+            yield from (piece for piece in pieces if piece.words)
+        else:
+            yield _trimmed(whole, 0, len(row))
+
+
+def too_many_lines(origin: str) -> OddsmithError:
+    remedy = "Check that it is one deck, and not a collection."
+    return OddsmithError(f"this list is longer than the limit of {MAX_LINES:,} lines", remedy, Place(origin=origin))
+
+
+def read_line(place: Place, *, exact: bool = False) -> Line:
+    """A card's line. With `exact`, a name keeps an ending such as `(ABC)`, which in a file would be its set."""
+    words = place.words
+    if len(words) > MAX_LINE_LENGTH:
+        cause = f"this line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+        raise OddsmithError(cause, 'Write one card a line, such as "4 Torch".', place)
+    start = _start(words)
+    zone = ZONES[fold(start["zone"])] if start["zone"] else ""
+    begin = start.end()
+    quoted = re.compile(rf"{_QUOTED}(?=\s*$|\s+#|\s+[A-Za-z]+=)").match(words, begin) if '"' in words else None
+    if "*" in words:
+        end = quoted.end() if quoted else begin
+        zone = COMMANDER if "*cmdr*" in words[end:].lower() else zone
+        words = words[:end] + _MARK.sub(lambda mark: " " * len(mark[0]), words[end:])
+    notes = _NOTES.search(words[quoted.end() if quoted else begin :])
+    end = notes.start() + (quoted.end() if quoted else begin) if notes else len(words)
+    line = Line(words[begin:end].strip(), 1, place, zone, _printing(start), counted=bool(start["count"]))
+    if line.counted:
+        line = line._replace(count=_count(start, place))
+    if quoted:
+        line = line._replace(name=unquoted(quoted[0]))
+    else:
+        line = _undressed(line if line.counted else _count_last(line), exact)
+    if not line.name:
+        raise OddsmithError("this line names no card", 'Write a count and a name, such as "4 Torch".', place)
+    return annotated(line, words, end) if notes else line
+
+
+def annotated(line: Line, words: str, position: int) -> Line:
+    """The line with the tags and attributes that its `words` hold from `position` on."""
+    tags, shares, attributes = set(line.tags), dict(line.shares), {}
+    while words[position:].strip():
+        note = _NOTE.match(words, position)
+        if not note:
+            remedy = 'After the name come tags and attributes, such as #ramp cost=2WU effect="draw 2".'
+            raise OddsmithError("this is not a tag or an attribute", remedy, _trimmed(line.place, position, len(words)))
+        here, position = _trimmed(line.place, *note.span()), note.end()
+        if note["commander"]:
+            line = line._replace(zone=COMMANDER)
+        elif note["key"]:
+            attributes[_key(note["key"], here)] = line.place.part(*note.span("value"))
+        elif note["tag"]:
+            for tag, share in read_tags(note["tag"], here):
+                shares.update({tag: share}) if share < 1 else tags.add(tag)
+    return line._replace(
+        tags=frozenset(tags), shares=tuple(sorted(shares.items())), attributes=tuple(attributes.items())
+    )
+
+
+def read_tags(words: str, place: Place) -> Iterator[tuple[str, Fraction]]:
+    """The tags of `ramp`, `ramp, draw` or `shadow:3/4`, each with the share of the copies that carry it."""
+    for part in re.split(r",(?![0-9])", words):
+        tag, colon, share = part.rpartition(":")
+        if colon and re.match(r"\s*[-0-9.{(]|$", share):
+            yield fold(tag), _share(share.strip(), place)
+        elif fold(part):
+            yield fold(part), Fraction(1)
+
+
+def whole_count(words: str, place: Place) -> int:
+    """A count as a cell or an XML attribute holds it: `4`, `4x`, or a spreadsheet's `4.0`."""
+    found = re.fullmatch(r"[x×]?([0-9]+)(?:[.,]0{1,2}|\s?[x×])?", words.strip(), re.IGNORECASE)
+    if not found:
+        raise OddsmithError(f'"{words[:40]}" is not a number of copies', "Write a whole number, 0 or more.", place)
+    if len(found[1]) > 9 or int(found[1]) > MAX_DECK:
+        remedy = "Check the count. For larger numbers, use calc with HG(…)."
+        raise OddsmithError(f"{found[1][:40]} copies are past the limit of {MAX_DECK:,} cards", remedy, place)
+    return int(found[1])
+
+
+def unquoted(words: str) -> str:
+    quoted = len(words) > 1 and words[0] == words[-1] and words[0] in "\"'"
+    return re.sub(r"\\(.)", r"\1", words[1:-1]).strip() if quoted else words
+
+
+def _start(words: str) -> re.Match[str]:
+    """The bullet, zone, count and set that may come before the name."""
+    start = _START.match(words)
+    if start and start["zone"] and fold(start["zone"]) not in ZONES:  # `Number 39: Utopia` is a name
+        start = _START.match(words, 0, start.start("zone"))
+    assert start  # every part is optional
+    return start
+
+
+def _count(start: re.Match[str], place: Place) -> int | Node:
+    if start["formula"] is not None:
+        return parse(place.part(*start.span("formula")))
+    return whole_count(start["digits"] or start["after"], place.part(*start.span("count")))
+
+
+def _count_last(line: Line) -> Line:
+    """`Swamp x18` or `Swamp: 18`, else a bare name."""
+    if _BAD_COUNT.match(line.name) and not re.match(r"\+2 Mace", line.name):
+        remedy = 'Write a whole number or an expression in braces, then a name: "4 Torch" or "{N} Torch".'
+        raise OddsmithError("this is not a count and a name", remedy, line.place)
+    if not (found := _COUNT_LAST.search(line.name)):
+        return line
+    count = whole_count(found[1] or found[2] or found[3], line.place)
+    return line._replace(name=unquoted(line.name[: found.start()].strip()), count=count, counted=True)
+
+
+def _undressed(line: Line, exact: bool) -> Line:
+    """The line with the printing taken off its name."""
+    name = " ".join(line.name.split()).rstrip(",")
+    if "(" in name and (found := _PRINTING.search(name)):
+        return line._replace(name=name[: found.start()], id=_printing(found))
+    if not exact and name.endswith((")", "]")):
+        name = _SET.sub("", name)
+    return line if name == line.name else line._replace(name=name)
+
+
+def _printing(found: re.Match[str]) -> str:
+    return f"{found['set'].lower()}/{found['number']}" if found["set"] and found["number"] else ""
+
+
+def _key(key: str, place: Place) -> str:
+    if key.lower() not in ATTRIBUTES:
+        raise OddsmithError(f'there is no attribute "{key}"', suggestion(key, ATTRIBUTES), place)
+    return key.lower()
+
+
+def _share(words: str, place: Place) -> Fraction:
+    share = None
+    if re.fullmatch(r"[0-9]{1,9}/0*[1-9][0-9]{0,30}|(?:[0-9]{1,9}|[0-9]{0,9}\.[0-9]{1,20})%?", words):
+        share = Fraction(words.rstrip("%")) / (100 if words.endswith("%") else 1)
+    if share is None or share > 1:
+        raise OddsmithError("a share is a number from 0 to 1", "Write it like #shadow:3/4 or #shadow:75%.", place)
+    return share
+
+
+def _trimmed(place: Place, start: int, end: int) -> Place:
+    words = place.text[place.start + start : place.start + end]
+    start += len(words) - len(words.lstrip())
+    return place.part(start, start + len(words.strip()))

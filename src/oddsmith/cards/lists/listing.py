@@ -1,0 +1,83 @@
+"""What a format's reader is given, and what it gives back: the list's own words, before any card data."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith.errors import Place
+from oddsmith.language.tree import Node
+
+MAIN = "main"
+COMMANDER = "commander"
+COMPANION = "companion"
+SIDEBOARD = "sideboard"
+MARKET = "market"
+EXTRA = "extra"
+MAYBEBOARD = "maybeboard"
+ASIDE = "set aside"
+
+
+class Text(NamedTuple):
+    """A tidied list, which was `typed` in place or comes from a file. `game` is the one that the player named."""
+
+    words: str
+    origin: str = ""
+    typed: bool = False
+    game: str = ""
+
+
+class Line(NamedTuple):
+    """Copies of one card. `name` is empty where the format has only an `id`.
+
+    `tags`, `shares` and `attributes` (a key, and the place of its value) were written to describe the card.
+    `categories` are the groups of a deck site, which become tags too but seldom say whether a card is a land.
+    `zone` is empty where the line itself names none, and `counted` is false for a bare name.
+    """
+
+    name: str
+    count: int | Node
+    place: Place
+    zone: str = ""
+    id: str = ""
+    tags: frozenset[str] = frozenset()
+    shares: tuple[tuple[str, Fraction], ...] = ()
+    attributes: tuple[tuple[str, Place], ...] = ()
+    categories: frozenset[str] = frozenset()
+    counted: bool = True
+
+
+class Listing(NamedTuple):
+    """Every one of `lines` has its zone. `game` is the one that the format belongs to, if any.
+
+    A `typed` list names only the cards that matter, and says all that matters of them.
+    """
+
+    format: str
+    lines: tuple[Line, ...]
+    game: str = ""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    typed: bool = False
+
+
+class Rank(IntEnum):
+    """Formats are tried from the one with the surest signs to the one with none."""
+
+    MARKUP = 1
+    CODE = 2
+    SIGNED = 3
+    LIKELY = 4
+    ANY = 5
+
+
+class Format(NamedTuple):
+    """`read` gives None for a text in some other format, and raises for a broken one in its own."""
+
+    read: Callable[[Text], Listing | None]
+    rank: Rank
+
+
+def copies(lines: Iterable[Line], zone: str | None = None) -> int:
+    """The copies on these lines, or on those in one zone, leaving out counts that depend on a variable."""
+    return sum(line.count for line in lines if isinstance(line.count, int) and zone in (None, line.zone))

@@ -1,0 +1,120 @@
+"""Any deck list to a `DeckList`: its format, then its game, then its cards."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from oddsmith.cards import formats
+from oddsmith.cards.data.lands import settle
+from oddsmith.cards.data.library import Library, Ref
+from oddsmith.cards.deck import MAX_DECK, Card, Deck, Entry
+from oddsmith.cards.decklist import BadCount, DeckList, Slot
+from oddsmith.cards.lists.describing import describe, tagged
+from oddsmith.cards.lists.games import magic_format, odd_size, with_commander
+from oddsmith.cards.lists.known import game_of
+from oddsmith.cards.lists.listing import COMMANDER, MAIN, Line, Listing, Text, copies
+from oddsmith.cards.rules import Rules, rules_for
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.text import read_text
+
+__all__ = ["BadCount", "DeckList", "read_list"]
+
+Zones = dict[str, tuple[Slot, ...]]
+
+
+def read_list(
+    source: str | Path,
+    *,
+    game: str | None = None,
+    size: int | None = None,
+    tags: Mapping[str, str] | None = None,
+    cards: Sequence[str | Path] = (),
+) -> DeckList:
+    """Read a file, a file's text (a `str` with a line break), a link, a deck string, or a list typed on one line.
+
+    A typed list is filled with blanks to `size`, else to the game's deck size; any other only to `size`.
+    """
+    _check_size(size)
+    words, origin = read_text(source)
+    text = Text(words, origin, isinstance(source, str) and "\n" not in words, rules_for(game).name)
+    listing = _listing(text)
+    typed = listing.typed
+    library = Library(cards)
+    refs = [Ref(line.name or line.id, line.id) for line in listing.lines]
+    rules = rules_for(text.game or _game(listing, library, refs))
+    described = describe(listing.lines, library.find(refs, rules), rules, typed)
+    zones, notes, warnings = _settled(_zones(listing.lines, tagged(described, tags or {}, rules)), rules)
+    slots = zones.pop(MAIN, ())
+    if not typed and size is None and not any(slot.formulas for slot in slots):
+        odd = odd_size(copies(listing.lines, MAIN), rules, copies(listing.lines, COMMANDER))
+        warnings += (odd,) if odd else ()
+    return DeckList(
+        rules,
+        listing.format,
+        slots,
+        tuple(zones.items()),
+        rules.size if typed and size is None else size,
+        size is not None,
+        (*listing.notes, *_left_out(zones), *notes),
+        (*listing.warnings, *warnings),
+    )
+
+
+def _check_size(size: object) -> None:
+    if size is not None and not (isinstance(size, int) and 0 < size <= MAX_DECK):
+        remedy = f"Give a whole number from 1 to the limit of {MAX_DECK:,}. For larger decks, use calc with HG(…)."
+        raise OddsmithError(f"a deck cannot have {size} cards", remedy, Place(origin="--size"))
+
+
+def _listing(text: Text) -> Listing:
+    if text.typed and re.fullmatch(r"(?i)[^;]*\.(?:txt|csv|dec|dek|dck|cod|ydk|mwdeck)\s*", text.words):
+        remedy = "Check its name and its folder. In Python, name a file with a Path: a str is the list itself."
+        raise OddsmithError(f'"{text.words}" is not a list of cards, but looks like the name of a file', remedy)
+    listing = with_commander(formats.read(text))
+    if not any(line.zone == MAIN for line in listing.lines):
+        zones = " and ".join(dict.fromkeys(line.zone for line in listing.lines))
+        cause = f"this list has no cards to shuffle, only those of the {zones}" if zones else "this list has no cards"
+        raise OddsmithError(cause, 'Write a card a line, such as "4 Torch".', Place(origin=text.origin))
+    return listing
+
+
+def _game(listing: Listing, library: Library, refs: list[Ref]) -> str | None:
+    game = listing.game or library.game(refs) or (None if listing.typed else game_of([ref.name for ref in refs]))
+    return (magic_format(listing) or game) if game in (None, "magic") else game
+
+
+def _zones(lines: Sequence[Line], cards: Sequence[Card]) -> Zones:
+    """The lines of each zone, with those for the same card added up."""
+    zones: dict[str, dict[Card, Slot]] = {}
+    for line, card in zip(lines, cards, strict=True):
+        zone = zones.setdefault(line.zone, {})
+        _, count, formulas = zone.get(card) or Slot(card, 0)
+        if isinstance(line.count, int):
+            zone[card] = Slot(card, count + line.count, formulas)
+        else:
+            zone[card] = Slot(card, count, (*formulas, line.count))
+    return {name: tuple(zone.values()) for name, zone in zones.items()}
+
+
+def _settled(zones: Zones, rules: Rules) -> tuple[Zones, tuple[str, ...], tuple[str, ...]]:
+    """The zones with the colours of fetch lands and their kin, which are the same at every point of a sweep."""
+
+    def at(varying: int) -> Deck:
+        entries = {
+            name: tuple(Entry(slot.card, slot.copies + varying * len(slot.formulas)) for slot in slots)
+            for name, slots in zones.items()
+        }
+        return settle(Deck(entries.pop(MAIN), rules, tuple(entries.items())))
+
+    deck = at(1)
+    if any(slot.card.borrows for slot in zones[MAIN]) and at(0).cards != deck.cards:
+        warning = "lands that borrow their colours count a land with a varying count as present, even where it is 0"
+        deck = replace(deck, warnings=(*deck.warnings, warning))
+    main = tuple(Slot(card, *slot[1:]) for slot, card in zip(zones[MAIN], deck.cards, strict=True))
+    return zones | {MAIN: main}, deck.notes, deck.warnings
+
+
+def _left_out(zones: Zones) -> list[str]:
+    sizes = [f"{name} ({sum(slot.copies for slot in slots)})" for name, slots in zones.items()]
+    return [f"not shuffled: {', '.join(sizes)}"] if sizes else []
