@@ -78,13 +78,15 @@ def _pairs(argument: Argument, words: list[str]) -> dict[str, str]:
     return pairs
 
 
-def _source(argument: Argument, word: str) -> str | Path:
+def _source(argument: Argument, word: str) -> str | bytes | Path:
     if not word.strip():
         raise OddsmithError(f"{argument.label} is empty", f"Give {argument.option.help}.")
     if word == "-":
         if str not in argument.kinds:
             raise OddsmithError("this must be a file, not -", "Name a file.", Place(origin=argument.label))
-        return _standard_input()
+        data = _standard_input()
+        # A last line break tells a file's text from a list typed in place.
+        return data if bytes in argument.kinds else decode(data, _STDIN).removesuffix("\n") + "\n"
     if argument.metavar != "DECK" or os.path.exists(word):  # noqa: PTH110, since Path.exists fails on a long list
         return Path(word)
     if not re.search(r"[;\n]|://", word) and (_DECK_SUFFIX.search(word) or _FILE_NAME.fullmatch(word)):
@@ -92,12 +94,11 @@ def _source(argument: Argument, word: str) -> str | Path:
     return word
 
 
-def _standard_input() -> str:
-    """It ends with a line break, which tells a file's text from a list typed in place."""
+def _standard_input() -> bytes:
     if sys.stdin is None:
         raise OddsmithError("there is no standard input to read", "Name a file in place of -.")
     if sys.stdin.isatty():
         print(f"Paste the text, then press {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'}.", file=sys.stderr)
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     check_size(len(data), _STDIN)
-    return decode(data, _STDIN).removesuffix("\n") + "\n"
+    return data

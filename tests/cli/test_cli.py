@@ -1,0 +1,217 @@
+import io
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import oddsmith
+from oddsmith.answers import Table
+from oddsmith.cli import meter, usage, values
+from oddsmith.cli.main import main
+from oddsmith.errors import OddsmithError
+from oddsmith.progress import progress
+
+PROGRAM = [sys.executable, "-m", "oddsmith"]
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def keywords(*words: str) -> dict:
+    request = usage.read(list(words))
+    return values.converted(request.function, request.given)
+
+
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [
+        (["-1+2"], "1"),
+        (["-x", "--set", "x=-5"], "5"),
+        (["--set=x=2", "x*y", "--set", "y=3"], "6"),
+        (["x*y", "--set", "x=2, y=max(1,4)"], "8"),
+        (["1", "--format", "csv"], "1"),
+    ],
+)
+def test_words_reach_the_command(words, answer, capsys):
+    assert main(["calc", *words, "--format", "JSON"]) == 0
+    assert json.loads(capsys.readouterr().out)["rows"][0]["exact"] == answer
+
+
+def test_values_take_their_types():
+    words = (
+        "--tag a=X --tag a=Y --tag b=Z --cards p --cards q --turn 1 --turn 3..4 --simulate 1e5 --smoothed --size 1,000"
+    )
+    assert keywords("odds", "4 X", *words.split(), "Q") == {
+        "deck": "4 X",
+        "question": "Q",
+        "tag": {"a": "X|Y", "b": "Z"},
+        "cards": [Path("p"), Path("q")],
+        "turn": ["1", "3..4"],
+        "simulate": 100_000,
+        "smoothed": True,
+        "size": 1000,
+    }
+    assert keywords("calc", "--", "--x") == {"expression": "--x"}
+    assert keywords("compare", "t.csv", "--goal", "-5")["goal"] == "-5"
+    assert keywords("serve", "--no-browser", "--port", "8123") == {"browser": False, "port": 8123}
+
+
+@pytest.mark.parametrize(
+    "deck",
+    [
+        "4 Dr.boom",
+        "4 Fire // Ice",
+        "{N} A",
+        "4 A #x:3/4",
+        "ydke://a/b=!!!",
+        "AAECAZ/+Ag==",
+        "https://x.test/?d=1",
+        "4 A;" * 999,
+    ],
+    ids=lambda deck: deck[:20],
+)
+def test_a_list_is_not_taken_for_a_file(deck):
+    assert keywords("deck", deck) == {"deck": deck}
+
+
+@pytest.mark.parametrize("name", ["burn.txt", "4 colour.dek", "decks/burn", "C:\\decks\\burn", "burn.list"])
+def test_a_missing_file_is_not_taken_for_a_list(name):
+    with pytest.raises(OddsmithError, match="there is no file"):
+        keywords("deck", name)
+
+
+def test_files_and_standard_input(monkeypatch):
+    Path("4 colour").touch()
+    assert keywords("deck", "4 colour") == {"deck": Path("4 colour")}
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("4 Éclair".encode("utf-16"))))
+    assert keywords("deck", "-") == {"deck": "4 Éclair\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("clac 1", 'Did you mean "calc"'),
+        ("cards updat", '"cards update"'),
+        ("--format json calc 1", "must come first"),
+        ("calc", "EXPRESSION is missing"),
+        ("calc 1 + 2", "quotes"),
+        ("calc 1 --sett x=1", 'Did you mean "--set"'),
+        ("calc 1 -set x=1", 'Did you mean "--set"'),
+        ("calc 1 –set x=1", '"--set"'),
+        ("calc 1 --set", "needs a value"),
+        ("calc 1 --set --jobs 2", "needs a value"),
+        ("calc 1 --set x", "NAME=VALUES"),
+        ("calc 1 --set x=1 --set x=2", "more than once"),
+        ("calc 1 --jobs 1 --jobs 2", "more than once"),
+        ("calc 1 --jobs 1.5", "not a whole number"),
+        ("calc 1 --format jsno", '"json"'),
+        ("calc 1/0 --plot chart.bmp", ".svg"),
+        ("odds A A --smoothed=no", "takes no value"),
+        ("odds - A --cards -", "only once"),
+        ("calc \x1b[2J", "\ufffd"),
+    ],
+)
+def test_mistakes(line, words, capsys):
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert not out and err.startswith("error: ") and words in err and "\x1b" not in err
+    assert len(err.splitlines()) > 1
+
+
+@pytest.mark.parametrize("command", usage.commands())
+def test_help_has_examples_that_the_command_accepts(command):
+    examples = usage.read([*command.split(), "--help"]).partition("Examples:\n")[2].replace("\\\n", "")
+    lines = [shlex.split(line.split(" > ")[0].split(" < ")[0], comments=True) for line in examples.splitlines()]
+    requests = [usage.read(words[1:]) for words in lines if words[:1] == ["oddsmith"]]
+    assert requests and all(isinstance(request, usage.Request) for request in requests)
+
+
+def test_overview_and_version():
+    assert all(f"\n  {command} " in usage.read([]) for command in usage.commands())
+    assert usage.read(["help", "calc"]) == usage.read(["calc", "-h"])
+    assert usage.read(["--version"]).startswith("oddsmith 0.")
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash")
+def test_bash_completes_flags(capsys):
+    main(["completion", "bash"])
+    script = (
+        capsys.readouterr().out + "COMP_WORDS=(oddsmith odds --play); COMP_CWORD=2; _shtab_oddsmith; echo $COMPREPLY"
+    )
+    assert subprocess.run(["bash"], input=script, capture_output=True, text=True).stdout == "--play-for\n"
+
+
+def run_instead(work, monkeypatch) -> int:
+    def command() -> Table:
+        return work()
+
+    monkeypatch.setitem(vars(oddsmith), "calc", command)
+    return main(["calc"])
+
+
+@pytest.mark.parametrize(("error", "code", "words"), [(KeyboardInterrupt, 130, ""), (MemoryError, 2, "out of memory")])
+def test_work_that_is_cut_short(error, code, words, monkeypatch, capsys):
+    def work():
+        raise error
+
+    assert run_instead(work, monkeypatch) == code
+    message = capsys.readouterr().err
+    assert words in message and bool(message) == bool(words)
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_and_warnings_go_to_standard_error(terminal, monkeypatch, capsys):
+    seen = threading.Event()
+
+    class Screen(io.StringIO):
+        def isatty(self):
+            return terminal
+
+        def write(self, text):
+            if "Counting [b]: 1,000 of 4,000" in text:
+                seen.set()
+            return super().write(text)
+
+    def work():
+        progress("Counting [b]", 1000, 4000)
+        assert seen.wait(60)
+        return Table("calc", "Title", (), warnings=("Mind the gap",))
+
+    monkeypatch.setattr(sys, "stderr", Screen())
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(meter, "BAR_DELAY", 0)
+    monkeypatch.setattr(meter, "LOG_INTERVAL", 0.01)
+    assert run_instead(work, monkeypatch) == 0
+    assert capsys.readouterr().out == "Title\n"
+    assert sys.stderr.getvalue().endswith("warning: Mind the gap\n")
+
+
+def test_a_closed_pipe_ends_quietly():
+    words = ["calc", "N", "--set", "N=1..3000", "--format", "json"]
+    with subprocess.Popen([*PROGRAM, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_a_terminal_without_unicode():
+    done = subprocess.run(
+        [*PROGRAM, "calc", "N ≥ 1", "--set", "N=0,1"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+    )
+    assert done.stdout.decode("ascii").splitlines()[:4] == ["N >= 1", "", "N  value", "-  -----"]
+
+
+def test_a_small_question_loads_no_heavy_library():
+    script = "import sys; from oddsmith.cli.main import main; main(['odds', '4 A', 'A']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    assert "39.95%" in loaded
+    assert not {"numpy", "numba", "scipy", "altair", "fastapi", "distributed", "loky", "httpx"} & set(loaded)

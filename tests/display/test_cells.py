@@ -1,0 +1,104 @@
+import math
+import re
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oddsmith.answers import Answer, bounded, exact, infinite
+from oddsmith.display.cells import answer_text, cell_text, fraction_text, one_in, short_fraction
+
+
+def chance(number) -> Answer:
+    return exact("chance", {}, Fraction(number), percent=True)
+
+
+def simulated(value, low, high) -> Answer:
+    return Answer("chance", {}, value, None, "simulated", low, high, games=1000, seed=0, percent=True)
+
+
+def read(text: str) -> tuple[Fraction, Fraction]:
+    """A printed number, and half a unit of its last digit."""
+    digits, _, power = text.strip("≈%").replace(",", "").partition("e")
+    scale = Fraction(10) ** int(power or 0) / (100 if "%" in text else 1)
+    return Fraction(digits) * scale, scale / 10 ** len(digits.partition(".")[2]) / 2
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (chance(0), "0%"),
+        (chance(1), "100%"),
+        (chance("163/500"), "32.60%"),
+        (chance("1/100000"), "0.0010%"),
+        (chance("99999/100000"), "99.9990%"),
+        (chance(Fraction(1, 10**400)), "1.0e-398%"),
+        (chance(1 - Fraction(1, 10**400)), ">99.999999%"),
+        (chance("1/8").marked(True), "12.50% *"),
+        (exact("mean", {}, 1234567), "1,234,567"),
+        (exact("mean", {}, Fraction(-5, 2)), "-2.5"),
+        (exact("mean", {}, Fraction(2, 3)), "0.6667"),
+        (exact("mean", {}, 3 + Fraction(1, 10**9)), "3.0000"),
+        (exact("mean", {}, 10**5000 - 1), "1.0000e5000"),
+        (infinite("plays", {}), "infinite"),
+        (bounded("value", {}, 2 - 1e-12, 2 + 1e-12), "≈2.0000"),
+        (bounded("value", {}, -1e-12, 1e-12), "≈0.0000"),
+        (bounded("value", {}, 81.2341, 81.2349), "≈81.23"),
+        (bounded("value", {}, 1.25, 1.75), "1.2500 to 1.7500"),
+        (bounded("value", {}, 1.5, math.inf), "1.50 to infinite"),
+        (bounded("chance", {}, 0, 1e-12, percent=True), "<0.0001%"),
+        (bounded("chance", {}, 1 - 1e-12, 1, percent=True), ">99.9999%"),
+        (simulated(0.5, 0.46875, 0.53125), "50.00% ± 3.13%"),
+        (Fraction(1, 8), "0.125"),
+        (Fraction(1, 3), "1/3"),
+        (2018, "2018"),
+        (None, ""),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_cells(cell, text):
+    assert cell_text(cell) == text
+
+
+def test_odds_and_fractions():
+    assert [one_in(chance(p)) for p in ("1/8", "2/5", "19/20", 0, 1)] == ["1 in 8", "1 in 2.5", "fails 1 in 20", "", ""]
+    assert one_in(simulated(0.1, 0.05, 0.15)) == ""
+    assert [short_fraction(chance(p)) for p in ("1/8", 1, Fraction(1, 3**60))] == ["1/8", "", ""]
+    assert fraction_text(Fraction(-1, 10**5000)) == "-1/1" + "0" * 5000
+
+
+@given(st.fractions(), st.integers(-30, 30), st.booleans(), st.booleans())
+def test_an_exact_number_is_right_to_its_last_digit(number, power, near_one, percent):
+    number = number * Fraction(10) ** power + near_one
+    text = answer_text(exact("value", {}, number, percent=percent))
+    if text[0] in "<>":
+        assert 0 < abs(number - 1) < Fraction(1, 10**8)
+        return
+    shown, slack = read(text)
+    assert abs(shown - number) <= slack
+    assert (shown == 0) == (number == 0)
+    assert not percent or (shown == 1) == (number == 1)
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.integers(0, 17), st.sampled_from([None, 1, -1, 1e6]))
+def test_a_bounded_number_claims_nothing_unproven(low, gap, power, scale):
+    ends = sorted(end * (scale or 1) for end in (low, min(1.0, low + gap / 10**power)))
+    text = answer_text(bounded("value", {}, *ends, percent=scale is None))
+    low, high = map(Fraction, ends)
+    if " to " in text:
+        first, last = (read(part)[0] for part in text.split(" to "))
+        assert first <= low and high <= last
+    elif bound := re.fullmatch("≈?([<>])(.*)", text):
+        assert high < read(bound[2])[0] if bound[1] == "<" else low > read(bound[2])[0]
+    else:
+        shown, slack = read(text)
+        assert shown - slack <= low and high <= shown + slack
+        assert scale or shown not in (0, 1) or low == high == shown
+
+
+@given(st.lists(st.floats(0, 1), min_size=3, max_size=3).map(sorted))
+def test_a_margin_covers_the_interval(numbers):
+    low, value, high = numbers
+    middle, margin = (read(part)[0] for part in answer_text(simulated(value, low, high)).split(" ± "))
+    assert middle - margin <= low and high <= middle + margin
