@@ -54,11 +54,11 @@ class Rules:
         return self.first_draw[on == "draw"] + turn - 1 if turn else 0
 
     def deals(self, on: Side) -> tuple[Deal, ...]:
-        """The first hand, and the hand after each mulligan that deals a new one."""
+        """The first hand, and the hand after each mulligan that the rules allow."""
         size = self.hand_size(on)
         if self.mulligan == "london":
             return tuple(Deal(size, max(0, taken - self.free)) for taken in range(size + self.free + 1))
-        return (Deal(size), *self.redraws)
+        return (Deal(size), Deal(size)) if self.mulligan == "aside" else (Deal(size), *self.redraws)
 
 
 _MAGIC = Rules("magic", "Magic", 60, life=20)

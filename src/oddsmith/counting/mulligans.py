@@ -1,0 +1,227 @@
+"""Mulligans, by a player's rule or at best: the one recursion, under every game's rules.
+
+With V(t) the worth of being dealt a hand after t mulligans, and the last hand kept,
+
+    V(t) = sum over hands of P(hand) * max(V(t + 1), max over what to put on the bottom of worth(start)).
+
+A player's rule takes the place of the outer max and narrows the inner one. Choices that tie are made at random, each
+choice of actual cards as likely as the others, so no answer depends on the order of a list or on how cards were merged.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from math import lcm, perm
+from operator import sub
+from typing import NamedTuple, TypeVar
+
+from oddsmith.cards.rules import Rules
+from oddsmith.counting.dealing import Dealer, Start, hands
+from oddsmith.counting.effort import Effort
+from oddsmith.counting.layout import Hand
+from oddsmith.language.tree import Value
+
+Worth = Value | float
+Choices = list[tuple[Start, int]]  # each with the number of choices of actual cards that it stands for
+T = TypeVar("T")
+
+
+class Player(NamedTuple):
+    """`worth` values a start. `keeps` and `score` judge a hand after so many mulligans.
+
+    With no `keeps`, the player takes just the mulligans that are worth taking.
+    """
+
+    worth: Callable[[Start], Worth]
+    keeps: Callable[[Hand, int], object] | None = None
+    score: Callable[[Hand, int], Value] | None = None
+
+
+class Starts(NamedTuple):
+    """The chance of each start is its weight over `total`."""
+
+    weights: Mapping[Start, int]
+    total: int
+
+
+def best_starts(dealer: Dealer, most: int | None, worth: Callable[[Start], Worth]) -> Mapping[Start, Fraction]:
+    """The chance of each start under the best mulligans, at most `most` of them."""
+    weights, total = Mulligans(dealer, most, Player(worth)).starts()
+    return {start: Fraction(weight, total) for start, weight in weights.items()}
+
+
+def allowed(rules: Rules, most: int | None) -> int:
+    """How many mulligans may be taken in all."""
+    by_rule = len(rules.deals("play")) - 1
+    return by_rule if most is None else min(most, by_rule)
+
+
+def _top(items: list[T], key: Callable[[T], Worth]) -> list[T]:
+    if len(items) < 2:
+        return items
+    keys = [*map(key, items)]
+    best = max(keys)
+    return [item for item, found in zip(items, keys, strict=True) if found == best]
+
+
+@lru_cache(maxsize=1024)
+def _parts(held: Hand, size: int) -> list[tuple[Hand, int]]:
+    return hands(held, size)
+
+
+def splits(hand: Hand, size: int) -> Choices:
+    """Every way to take `size` cards out of a hand."""
+    if not size:
+        return [(Start(hand, (0,) * len(hand)), 1)]
+    kinds = [kind for kind, held in enumerate(hand) if held]
+    found = []
+    for part, ways in _parts(tuple(filter(None, hand)), size):
+        out = [0] * len(hand)
+        for kind, cards in zip(kinds, part, strict=True):
+            out[kind] = cards
+        found.append((Start(tuple(map(sub, hand, out)), tuple(out)), ways))
+    return found
+
+
+def _mean(weighted: Iterable[tuple[Worth, int]], total: int) -> Worth:
+    amount = sum(worth * weight for worth, weight in weighted)
+    return amount / total if isinstance(amount, float) else Fraction(amount, total)
+
+
+class Mulligans:
+    """One player's choices with one deck."""
+
+    def __init__(self, dealer: Dealer, most: int | None, player: Player) -> None:
+        self.dealer = dealer
+        self.player = player
+        self.last = max(allowed(dealer.rules, most), dealer.taken)
+        self.aside = dealer.rules.mulligan == "aside" and dealer.taken < self.last
+        self.deals = dealer.rules.deals(dealer.on)
+        self.effort = Effort("Weighing opening hands")
+        self._values: dict[int, Worth] = {}
+        self._dealt: dict[object, list[tuple[Hand, int]]] = {}
+        self._redrawn: dict[Start, Worth] = {}
+
+    def dealt(self, taken: int) -> list[tuple[Hand, int]]:
+        key = (taken == self.dealer.taken, self.deals[taken].size, self.deals[taken].power)
+        if key not in self._dealt:
+            self._dealt[key] = self.dealer.deal(taken)
+        return self._dealt[key]
+
+    def bottoms(self, hand: Hand, taken: int) -> Choices:
+        """The choices of what to keep of this hand."""
+        choices = splits(hand, self.deals[taken].bottom)
+        self.effort.spend(4 * len(choices))
+        return choices
+
+    def kept(self, hand: Hand, taken: int) -> Choices:
+        """The player's equally good ways to keep this hand; none if the player takes a mulligan."""
+        worth, keeps, score = self.player
+        choices, forced = self.bottoms(hand, taken), taken == self.last
+        if keeps and not (forced and len(choices) == 1):
+            choices = [choice for choice in choices if keeps(choice[0].kept, taken)] or (choices if forced else [])
+        if score:
+            choices = _top(choices, lambda choice: score(choice[0].kept, taken))
+        choices = _top(choices, lambda choice: worth(choice[0]))
+        return [] if not keeps and not forced and worth(choices[0][0]) < self.value(taken + 1) else choices
+
+    def value(self, taken: int) -> Worth:
+        """The worth of being dealt a hand after this many mulligans."""
+        if taken not in self._values:
+            dealt = self.dealt(taken)
+            worths = ((self.value_of(hand, taken), weight) for hand, weight in dealt)
+            self._values[taken] = _mean(worths, sum(weight for _, weight in dealt))
+        return self._values[taken]
+
+    def value_of(self, hand: Hand, taken: int) -> Worth:
+        if self.aside:
+            return self.redrawn(self.put_aside(hand)[0][0])
+        choices = self.kept(hand, taken)
+        return self.player.worth(choices[0][0]) if choices else self.value(taken + 1)
+
+    def starts(self) -> Starts:
+        """Where all the player's choices lead."""
+        if self.aside:
+            return self._starts_after_putting_aside()
+        weights: dict[Start, int] = {}
+        reach = total = 1
+        for taken in range(self.dealer.taken, self.last + 1):
+            kept, again, scale = self._shared(taken, self.kept)
+            weights = {start: weight * scale for start, weight in weights.items()}
+            for start, weight in kept.items():
+                weights[start] = weights.get(start, 0) + reach * weight
+            reach, total = reach * again, total * scale
+            if not reach:
+                break
+        return Starts(weights, total)
+
+    def _shared(self, taken: int, choose: Callable[[Hand, int], Choices]) -> tuple[dict[Start, int], int, int]:
+        """One deal's weight, shared out: on each choice, on the hands with none, and in all."""
+        chosen = [(choose(hand, taken), weight) for hand, weight in self.dealt(taken)]
+        ties = [sum([ways for _, ways in choices]) for choices, _ in chosen]
+        scale = lcm(*filter(None, ties))
+        shares = {
+            start: weight * ways * (scale // tied)
+            for (choices, weight), tied in zip(chosen, ties, strict=True)
+            for start, ways in choices
+        }
+        again = sum(weight for choices, weight in chosen if not choices)
+        return shares, again * scale, sum(weight for _, weight in chosen) * scale
+
+    # Under put-aside rules a `Start` first stands for a hand part way through: `bottom` holds the cards put aside.
+
+    @cached_property
+    def _library(self) -> int:
+        return sum(self.dealer.counts) - self.deals[0].size
+
+    def put_aside(self, hand: Hand, least: int = 0) -> Choices:
+        """The player's equally good choices of at least `least` cards to put aside: the fewest among the best."""
+        if self.player.keeps and self.player.keeps(hand, 0):
+            return splits(hand, 0)
+        choices = [choice for size in range(least, min(sum(hand), self._library) + 1) for choice in splits(hand, size)]
+        best = _top(choices, lambda choice: self._scaled(choice[0]))
+        return _top(best, lambda choice: sum(choice[0].kept))
+
+    def redrawn(self, start: Start) -> Worth:
+        """The mean worth of drawing new cards for those put aside."""
+        return _mean([(self._redraws(start), 1)], perm(self._library, sum(start.bottom)))
+
+    def _scaled(self, start: Start) -> Worth:
+        """`redrawn`, times a number that is the same for every start and keeps whole numbers whole."""
+        aside = sum(start.bottom)
+        return self._redraws(start) * perm(self._library - aside, min(self.deals[0].size, self._library) - aside)
+
+    def _redraws(self, start: Start) -> Worth:
+        """The total worth over the ordered ways to draw the hand back up."""
+        if start not in self._redrawn:
+            if sum(start.kept) < self.deals[0].size:
+                self.effort.spend(2 * len(start.kept))
+                self._redrawn[start] = sum([left * self._redraws(fuller) for fuller, left in self._one_more(start)])
+            else:
+                self._redrawn[start] = self.player.worth(Start(start.kept, (0,) * len(start.kept)))
+        return self._redrawn[start]
+
+    def _one_more(self, start: Start) -> Choices:
+        kept, aside = start
+        return [
+            (Start((*kept[:kind], kept[kind] + 1, *kept[kind + 1 :]), aside), left)
+            for kind, copies in enumerate(self.dealer.counts)
+            if (left := copies - kept[kind] - aside[kind])
+        ]
+
+    def _starts_after_putting_aside(self) -> Starts:
+        shares, _, total = self._shared(0, lambda hand, _: self.put_aside(hand))
+        size = self.deals[0].size
+        scale = perm(self._library, min(size, self._library))
+        rounds: list[dict[Start, int]] = [defaultdict(int) for _ in range(size + 1)]
+        for start, weight in shares.items():
+            rounds[sum(start.kept)][start] = weight * scale // perm(self._library, sum(start.bottom))
+        for held in range(size):
+            for start, weight in rounds[held].items():
+                for fuller, left in self._one_more(start):
+                    rounds[held + 1][fuller] += weight * left
+        weights: dict[Start, int] = defaultdict(int)
+        for start, weight in rounds[size].items():
+            weights[Start(start.kept, (0,) * len(start.kept))] += weight
+        return Starts(weights, total * scale)
