@@ -41,7 +41,8 @@ class Card:
     `tapped` is a flag or a condition's text, and `effect` a text such as `draw 2; discard 1`.
     `approximated` says how its mana differs from the real card's, and `simplified` how its play does.
     A land that `borrows` has no `makes` until `data.lands.settle` sees the whole deck. `identity` is Magic's colour
-    identity, and `sources` name the card files and databases that described it.
+    identity or Eternal's factions, and a `loyal` power is depleted in a deck that has any other faction.
+    `sources` name the card files and databases that described it.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Card:
     simplified: str = ""
     borrows: Borrows | None = None
     identity: str | None = None
+    loyal: bool = False
     sources: tuple[str, ...] = ()
 
     @property

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from oddsmith.cards.costs import parse_colours, parse_cost
-from oddsmith.cards.data.facts import Facts, faces, name_key
+from oddsmith.cards.data.facts import Facts, name_key
 from oddsmith.cards.deck import LAND_TAGS
 from oddsmith.cards.rules import Rules
 from oddsmith.errors import OddsmithError, listed
@@ -22,27 +22,43 @@ _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 class CardFile:
     def __init__(self, text: str, origin: str) -> None:
         self.origin = origin
+        self.text = text
         # Players write [Seek Power] and [Amilli, Cloud Marshal], which TOML allows only in quotes.
         self._top = read_toml(_HEADING.sub(lambda m: f'{m[1]}"{m[2].strip()}"{m[3] or ""}{m[4]}', text), origin)
         self._headings: dict[str, list[str]] = {}
         for heading, value in self._top.data.items():
             if isinstance(value, dict):
                 self._headings.setdefault(name_key(heading), []).append(heading)
+        self._fronts = {_front(key): found for key, found in self._headings.items()}
         if self._top.data and not self._headings:
             remedy = 'Start each card with its name in brackets, such as [Torch], and put cost = "1F" under it.'
             raise OddsmithError("this card file names no card", remedy, self._top.place())
 
+    @property
+    def names(self) -> list[str]:
+        return [heading for headings in self._headings.values() for heading in headings]
+
+    def check(self, rules: Rules) -> None:
+        """Refuse a mistake in any card."""
+        for name in self.names:
+            self.facts([name], rules)
+
     def facts(self, names: list[str], rules: Rules) -> Facts | None:
         """What the file says of the card that goes by these names, the likeliest first."""
         keys = [name_key(name) for name in names]
-        keys += [name_key(faces(name)[0]) for name in names]
-        headings = next((self._headings[key] for key in keys if key in self._headings), None)
-        headings = headings or next((found for key, found in self._headings.items() if faces(key)[0] in keys), None)
+        found = [self._headings.get(key) for key in (*keys, *map(_front, keys))] + [self._fronts.get(keys[0])]
+        headings = next(filter(None, found), None)
         if not headings:
             return None
         if len(headings) > 1:
             raise OddsmithError(f"{listed(headings, 'and')} are the same card", "Keep one.", self._top.place())
         return _facts(self._top.section(headings[0]), rules)
+
+
+def _front(key: str) -> str:
+    """The first half of a two-part name. The `D` of `D/D/D Wave King` is too short to be one."""
+    front = key.partition("/")[0]
+    return front if len(front) > 2 else key
 
 
 def _facts(table: Section, rules: Rules) -> Facts:
