@@ -57,7 +57,7 @@ def read_list(
         rules.size if typed and size is None else size,
         size is not None,
         (*listing.notes, *_left_out(zones), *notes),
-        (*listing.warnings, *warnings),
+        (*listing.warnings, *library.warnings, *warnings),
     )
 
 

@@ -34,7 +34,7 @@ def describe(lines: Sequence[Line], found: Sequence[Card | None], rules: Rules, 
     described = {name: card for name, card in zip(names, bases, strict=True) if card.typed or card.sources}
     for line, card, name in zip(lines, bases, names, strict=True):
         front = name.partition(" // ")[0]
-        for alias in (*card.aliases, card.name, line.name or line.id, front):
+        for alias in (*card.aliases, *line.aliases, card.name, line.name or line.id, front):
             aliases[name].setdefault(fold(alias), alias)
         shared[name] = dict(line.attributes) | shared[name]
     cards = []
@@ -104,7 +104,9 @@ def _as_written(card: Card, line: Line, attributes: Mapping[str, Place], rules: 
         changes["typed"] = True
     land = changes.pop("land", None)
     if "makes" in changes:
-        changes["approximated"] = ""
+        changes = {"approximated": "", "choose": False} | changes
+    if "tapped" in changes:
+        changes["loyal"] = False
     if land or "makes" in changes or not LAND_TAGS.isdisjoint(map(TYPES.get, tags)):
         tags |= LAND_TAGS
     if "attack" in changes:

@@ -1,7 +1,7 @@
 """One line of a text list: `4x Name (SET) 12 *F* #tag #share:3/4 cost=2WU`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
 from oddsmith.cards.deck import MAX_DECK
@@ -20,7 +20,7 @@ ATTRIBUTES = ("cost", "makes", "land", "attack", "tapped", "choose", "effect")
 Reader = Callable[[Place], Line]
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_PIECE = re.compile(rf"(?:(?<=[=\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*")
+_PIECE = re.compile(rf"(?:(?<=[=#\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*")
 _COUNTED = r"(?:[0-9]+[x×]?\s|\{)"
 _START = re.compile(
     r"(?:[-*•]\s+)?(?:(?P<zone>[^\W\d][\w ]{1,14}):\s*)?"
@@ -34,7 +34,8 @@ _MARK = re.compile(r"(?<=\s)\*(?:[A-Za-z][\w:-]*(?: \w+)?\*)?(?=\s|$)")
 _NOTES = re.compile(r"(?:^|\s)(?:#(?![0-9]+\b(?!:))|[A-Za-z]+=|(?:cost|makes)\s+=)|(?<=\w)#(?=[^\W\d])")
 _NOTE = re.compile(
     rf"""\s*(?:(?P<key>[A-Za-z]+)\s*=\s*(?P<value>{_QUOTED}|'[^']*'|[^\s#]*(?:\s+//\s+[^\s#]+)?)"""
-    r"|#\s*!(?P<commander>(?i:commander))\b|(?P<comment>#(?:\s.*)?$)|#!?(?P<tag>.*?)(?=#|\s[A-Za-z]+\s*=|$))"
+    r"|#\s*!(?P<commander>(?i:commander))\b|(?P<comment>#(?:\s.*)?$)"
+    rf"|#(?P<quoted>{_QUOTED})(?::(?P<share>[^\s#]*))?|#!?(?P<tag>.*?)(?=#|\s[A-Za-z]+\s*=|$))"
 )
 _PRINTING = re.compile(r"\s\((?P<set>\w{0,6})\)\s+(?P<number>\S*[0-9★]\S*)$")
 _SET = re.compile(r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$")
@@ -47,6 +48,8 @@ def places(text: Text) -> Iterator[Place]:
         raise too_many_lines(text.origin)
     single = "\n" not in words.strip()
     for number, row in enumerate(words.split("\n"), 1):
+        if '"' in row and (cell := re.fullmatch(r'\s*"([0-9]+x? .*)"[\s,;]*', row)) and not text.typed:
+            row = cell[1].replace('""', '"')  # a spreadsheet quotes a line that holds a comma
         whole = Place.whole(row, text.origin, None if text.typed else number)
         if ";" in row and (single or (re.search(rf";\s*{_COUNTED}|;\s*$", row) and row.lstrip()[0] not in "#/")):
             pieces = (_trimmed(whole, *piece.span()) for piece in _PIECE.finditer(row))
@@ -90,7 +93,8 @@ def read_line(place: Place, *, exact: bool = False) -> Line:
 
 def annotated(line: Line, words: str, position: int) -> Line:
     """The line with the tags and attributes that its `words` hold from `position` on."""
-    tags, shares, attributes = set(line.tags), dict(line.shares), {}
+    shares: dict[str, Fraction] = {}
+    attributes = {}
     while words[position:].strip():
         note = _NOTE.match(words, position)
         if not note:
@@ -100,13 +104,19 @@ def annotated(line: Line, words: str, position: int) -> Line:
         if note["commander"]:
             line = line._replace(zone=COMMANDER)
         elif note["key"]:
-            attributes[_key(note["key"], here)] = line.place.part(*note.span("value"))
+            attributes[_key(note, here)] = line.place.part(*note.span("value"))
+        elif note["quoted"]:
+            shares[fold(unquoted(note["quoted"]))] = _share(note["share"] or "1", here)
         elif note["tag"]:
-            for tag, share in read_tags(note["tag"], here):
-                shares.update({tag: share}) if share < 1 else tags.add(tag)
-    return line._replace(
-        tags=frozenset(tags), shares=tuple(sorted(shares.items())), attributes=tuple(attributes.items())
-    )
+            shares.update(read_tags(note["tag"], here))
+    return with_tags(line._replace(attributes=tuple(attributes.items())), shares)
+
+
+def with_tags(line: Line, shares: Mapping[str, Fraction]) -> Line:
+    """The line with these tags too, each on its share of the copies."""
+    whole = {tag for tag, share in shares.items() if share == 1}
+    parts = [(tag, share) for tag, share in shares.items() if tag not in whole]
+    return line._replace(tags=line.tags | whole, shares=(*line.shares, *parts))
 
 
 def read_tags(words: str, place: Place) -> Iterator[tuple[str, Fraction]]:
@@ -128,6 +138,14 @@ def whole_count(words: str, place: Place) -> int:
         remedy = "Check the count. For larger numbers, use calc with HG(…)."
         raise OddsmithError(f"{found[1][:40]} copies are past the limit of {MAX_DECK:,} cards", remedy, place)
     return int(found[1])
+
+
+def without(place: Place, pattern: str) -> Place:
+    """The line with spaces wherever `pattern` matches, so that the rest keeps its columns."""
+    if len(place.words) > MAX_LINE_LENGTH:
+        return place
+    words = re.sub(pattern, lambda found: " " * len(found[0]), place.words)
+    return place._replace(text=place.text[: place.start] + words + place.text[place.end :])
 
 
 def unquoted(words: str) -> str:
@@ -175,10 +193,13 @@ def _printing(found: re.Match[str]) -> str:
     return f"{found['set'].lower()}/{found['number']}" if found["set"] and found["number"] else ""
 
 
-def _key(key: str, place: Place) -> str:
-    if key.lower() not in ATTRIBUTES:
-        raise OddsmithError(f'there is no attribute "{key}"', suggestion(key, ATTRIBUTES), place)
-    return key.lower()
+def _key(note: re.Match[str], place: Place) -> str:
+    key = note["key"].lower()
+    if key not in ATTRIBUTES:
+        raise OddsmithError(f'there is no attribute "{note["key"]}"', suggestion(key, ATTRIBUTES), place)
+    if not note["value"]:
+        raise OddsmithError(f"{key} has no value", "Write one after the =, as in cost=2WU or makes=U.", place)
+    return key
 
 
 def _share(words: str, place: Place) -> Fraction:

@@ -45,6 +45,7 @@ class Line(NamedTuple):
     attributes: tuple[tuple[str, Place], ...] = ()
     categories: frozenset[str] = frozenset()
     counted: bool = True
+    aliases: tuple[str, ...] = ()
 
 
 class Listing(NamedTuple):
@@ -65,10 +66,11 @@ class Rank(IntEnum):
     """Formats are tried from the one with the surest signs to the one with none."""
 
     MARKUP = 1
-    CODE = 2
-    SIGNED = 3
-    LIKELY = 4
-    ANY = 5
+    TABLE = 2
+    CODE = 3
+    SIGNED = 4
+    LIKELY = 5
+    ANY = 6
 
 
 class Format(NamedTuple):

@@ -1,0 +1,29 @@
+"""Arena's export, and Moxfield's, which adds `*F*` and tags: `4 Name (SET) 12` under `Deck`, `Sideboard` and so on."""
+
+import re
+
+from oddsmith.cards.lists.headings import Dialect
+from oddsmith.cards.lists.lines import read_line
+from oddsmith.cards.lists.listing import Format, Line, Listing, Rank, Text
+from oddsmith.cards.lists.sections import read_sections
+from oddsmith.cards.lists.words import category_tags
+from oddsmith.errors import Place
+
+
+def read(text: Text) -> Listing | None:
+    if text.typed or not re.search(r"(?im)^[ \t]*About\s*\n[ \t]*Name\b| \([A-Z0-9]{2,6}\) \S{0,6}[0-9]", text.words):
+        return None
+    return read_sections(text, Dialect("Arena or Moxfield", "magic", _line, skipped=r"About$|Name(?:\s|$)"))
+
+
+def _line(place: Place) -> Line:
+    """Moxfield's tags say what a card is for: a land tagged only `#Ramp` is still a land."""
+    line = read_line(place)
+    return (
+        line._replace(tags=frozenset(), categories=frozenset[str]().union(*map(category_tags, line.tags)))
+        if line.id
+        else line
+    )
+
+
+FORMAT = Format(read, Rank.LIKELY)

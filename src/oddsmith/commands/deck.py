@@ -1,0 +1,134 @@
+"""`deck`: how a list was read."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Unpack
+
+from oddsmith.answers import Answer, Cell, Sheet, Table, exact
+from oddsmith.cards.deck import BLANK, Card, Deck
+from oddsmith.cards.decklist import DeckList, Slot
+from oddsmith.cards.lists.listing import MAIN
+from oddsmith.cards.lists.writing import card_line, shown_tags
+from oddsmith.commands import sweeps
+from oddsmith.commands.decks import load
+from oddsmith.commands.options import DeckList as DeckArgument
+from oddsmith.commands.options import DeckOptions, Number, Option, command
+from oddsmith.errors import listed
+from oddsmith.language.tree import Value
+
+_COLUMNS = ("zone", "count", "card", "cost", "colours", "tags", "typed", "approximated", "line")
+_FOR_PEOPLE = ("count", "card", "cost", "colours", "tags")
+
+Record = dict[str, Cell]
+
+
+@command
+def deck(
+    deck: DeckArgument,
+    *,
+    set: Annotated[Mapping[str, Number] | None, Option("give a variable in the counts a value", "NAME=VALUE")] = None,
+    **options: Unpack[DeckOptions],
+) -> Table:
+    """Show how a deck list was read: zones, counts, tags, costs, colours, and what is unknown.
+
+    Examples:
+        oddsmith deck examples/decks/magic-azorius.txt
+        oddsmith deck examples/decks/eternal-justice.txt --tag 'removal=Torch|Vanquish'
+        oddsmith deck '4 Bolt cost=R; {N} Mountain' --set N=20
+    """
+    read = load(deck, options)
+    point = {name: sweeps.number(value, f"--set {name}") for name, value in (set or {}).items()}
+    dealt = read.deck(point) if point or not read.variables else None
+    records = list(_records(read, dealt))
+    game = read.rules.title if read.rules.name else "no game named"
+    size = dealt.size if dealt else read.size
+    sheets = {
+        **{zone: _zone_sheet(zone, records) for zone in dict.fromkeys(str(record["zone"]) for record in records)},
+        "cards": Sheet("Cards", _COLUMNS, tuple(tuple(record.values()) for record in records), shown=False),
+        "list": Sheet("List", ("format", "game", "size"), ((read.format, read.rules.name, size),), shown=False),
+    }
+    return Table(
+        "deck",
+        f"{read.format[0].upper()}{read.format[1:]}, {game}",
+        tuple(_copies(dealt, point)) if dealt else (),
+        notes=(*read.notes, *_unknown(read)),
+        warnings=dealt.warnings if dealt else read.warnings,
+        summary=tuple(_summary(dealt)) if dealt else ("Give the variables values with --set to see the totals.",),
+        tables=sheets,
+    )
+
+
+def _copies(deck: Deck, point: Mapping[str, Value]) -> Iterator[Answer]:
+    for zone, entries in ((MAIN, deck.entries), *deck.zones):
+        totals: Counter[str] = Counter()
+        for card, copies in entries:
+            totals[card.name] += copies
+        for name, copies in totals.items():
+            yield exact("copies", {**point, "zone": zone, "card": name}, copies)
+
+
+def _records(read: DeckList, deck: Deck | None) -> Iterator[Record]:
+    """A record for each card of each zone. Where variables have no values, a count is its expression."""
+    entries = dict(((MAIN, deck.entries), *deck.zones)) if deck else {}
+    for zone, slots in ((MAIN, read.slots), *read.zones):
+        for at, slot in enumerate(slots):
+            card = slot.card
+            yield dict(
+                zone=zone,
+                count=entries[zone][at].copies if deck else _count(slot),
+                card=card.name,
+                cost=card.cost.text if card.cost else "",
+                colours="?" if card.is_land and card.makes is None else card.makes or "",
+                tags=" ".join(f"#{tag}" for tag in shown_tags(card, read.rules)),
+                typed="yes" if card.typed else "no",
+                approximated=card.approximated,
+                line=f"{_count(slot)} {card_line(card, read.rules)}",
+            )
+
+
+def _count(slot: Slot) -> int | str:
+    if not slot.formulas:
+        return slot.copies
+    terms = [node.place.words for node in slot.formulas] + ([str(slot.copies)] if slot.copies else [])
+    return "{" + " + ".join(f"({term})" if len(terms) > 1 and not term.isalnum() else term for term in terms) + "}"
+
+
+def _zone_sheet(zone: str, records: list[Record]) -> Sheet:
+    """One zone for people, without the columns that are empty."""
+    own = [record for record in records if record["zone"] == zone]
+    columns = tuple(column for column in _FOR_PEOPLE if any(record[column] != "" for record in own))
+    title = "Shuffled" if zone == MAIN else f"{zone.capitalize()} (not shuffled)"
+    return Sheet(title, columns, tuple(tuple(row[column] for column in columns) for row in own), replaces=("copies",))
+
+
+def _summary(deck: Deck) -> Iterator[str]:
+    tags: Counter[str] = Counter()
+    colours: Counter[str] = Counter()
+    for card, copies in deck.entries:
+        tags.update(dict.fromkeys(shown_tags(card, deck.rules), copies))
+        colours.update(dict.fromkeys(card.makes or "", copies))
+    blanks = dict(deck.entries).get(BLANK)
+    yield f"{deck.size} cards are shuffled" + (f", {blanks} of them blanks." if blanks else ".")
+    for title, counts in (("Tags", tags), ("Sources", colours)):
+        if counts:
+            yield f"{title}: {', '.join(f'{name} {copies}' for name, copies in counts.most_common())}."
+
+
+def _unknown(read: DeckList) -> Iterator[str]:
+    cards = [slot.card for slot in read.slots]
+    spells = [card for card in cards if not card.is_land and card.typed]
+    uncosted = [card for card in spells if card.cost is None] if any(card.cost for card in spells) else []
+    gaps = {
+        "type not known (add tags, or card data with --cards)": [card for card in cards if not card.typed],
+        "cost not known (add cost=)": uncosted,
+        "colours not known (add makes=)": [card for card in cards if card.is_land and card.makes is None],
+    }
+    for gap, missing in gaps.items():
+        if missing:
+            yield f"{gap}: {_names(missing) if len(missing) < len(cards) else 'every card'}"
+    for card in dict.fromkeys(card for card in cards if card.approximated):
+        yield f"{card.name} is approximated: {card.approximated}"
+
+
+def _names(cards: list[Card]) -> str:
+    return listed(dict.fromkeys(card.name for card in cards), "and", most=40)
