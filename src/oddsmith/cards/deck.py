@@ -42,7 +42,8 @@ class Card:
     `approximated` says how its mana differs from the real card's, and `simplified` how its play does.
     A land that `borrows` has no `makes` until `data.lands.settle` sees the whole deck. `identity` is Magic's colour
     identity or Eternal's factions, and a `loyal` power is depleted in a deck that has any other faction.
-    `sources` name the card files and databases that described it.
+    `sources` name the card files and databases that described it. `from_data` is whether the way it plays
+    was read from a database, with no word from the player.
     """
 
     name: str
@@ -63,6 +64,7 @@ class Card:
     identity: str | None = None
     loyal: bool = False
     sources: tuple[str, ...] = ()
+    from_data: bool = False
 
     @property
     def is_land(self) -> bool:

@@ -23,8 +23,8 @@ _FETCH = (
     r"(?:and )?put [\w ]+ onto the battlefield( tapped)?"
 )
 _DRAWBACK = (
-    r"^(?:when ~ enters, (?:sacrifice(?! it\. when)|return a land)|if ~ would enter, sacrifice|when you play another land)"
-    r"|^~ doesn't untap|^at the beginning of the end step, if you control no"
+    r"^(?:when ~ enters, (?:sacrifice(?! it\. when)|return a land)|if ~ would enter, sacrifice"
+    r"|when you play another land|~ doesn't untap|at the beginning of the end step, if you control no)"
 )
 _SHARES = r"^each land is an? (\w+)|lands you control have \"\{t\}"
 

@@ -25,6 +25,7 @@ _OUTDATES = {
     "attack": ("simplified",),
     "effect": ("simplified",),
 }
+_PLAY = ("attack", "tapped", "choose", "effect", "becomes")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Merger:
             fields["tags"] |= LAND_TAGS
         if "attack" in fields:
             fields["tags"] |= {"unit"}
+        fields["from_data"] = bool(listed) and written.keys().isdisjoint(_PLAY)
         if "cost" in fields:
             fields["cost"] = parse_cost(fields["cost"], self.rules)
         if "becomes" in fields:

@@ -7,6 +7,8 @@ import json
 import sqlite3
 import weakref
 from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 from oddsmith.cards.data.facts import Facts, Listing, faces, name_key
@@ -44,6 +46,20 @@ class Shelf:
         connection = sqlite3.connect(":memory:", check_same_thread=False)
         connection.executescript(_SCHEMA)
         return cls(connection, game, origin)
+
+    @classmethod
+    def open(cls, path: Path, game: str, origin: str) -> "Shelf":
+        """A shelf to read, from a file that `write` made."""
+        address = f"{path.absolute().as_uri()}?mode=ro"
+        return cls(sqlite3.connect(address, uri=True, check_same_thread=False), game, origin)
+
+    def write(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self.connection.backup(copy)
+
+    def is_sound(self) -> bool:
+        query = "SELECT quick_check FROM pragma_quick_check, sqlite_master WHERE name = 'cards'"
+        return self.connection.execute(query).fetchall() == [("ok",)]
 
     def add(self, listings: Iterable[Listing]) -> None:
         """Put these cards in. Further printings of a card add only their ids and translations."""

@@ -15,6 +15,7 @@ from oddsmith.text import MAX_FILE_BYTES, check_size, decode, read_text, unreada
 if TYPE_CHECKING:
     from oddsmith.cards.data.shelf import Shelf
 
+_WORTH_KEEPING = 200_000
 _DUMP = re.compile(rb"\x1f\x8b|(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*(?:\{|\[[\s\0]*[{\]])")
 
 
@@ -38,13 +39,17 @@ def _read_text(text: str) -> "CardFile | Shelf":
 
 
 @lru_cache(maxsize=4)
-def _read_file(path: Path, _version: tuple[int, ...]) -> "CardFile | Shelf":
+def _read_file(path: Path, version: tuple[int, ...]) -> "CardFile | Shelf":
     try:
         with _opened(path) as file:
             head = file.read(MAX_FILE_BYTES + 1)
             file.seek(0)
             if _DUMP.match(head):
-                return _shelf(file, str(path))
+                if len(head) < _WORTH_KEEPING or not path.is_file():
+                    return _shelf(file, str(path))
+                from oddsmith.cards.data.cache import cached
+
+                return cached(version, str(path), lambda: _shelf(file, str(path)))
     except OSError as error:
         raise unreadable(path, error) from None
     check_size(len(head), str(path))

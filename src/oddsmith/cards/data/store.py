@@ -4,7 +4,7 @@ A change is made in memory and then takes the file's place in one step, so no fa
 """
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
@@ -19,10 +19,8 @@ FORMAT = 1
 
 _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
-    CREATE TABLE IF NOT EXISTS card_files (name TEXT NOT NULL, text TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS downloads (time TEXT NOT NULL);
-    DELETE FROM card_files;
-    DELETE FROM downloads;
+    CREATE TABLE card_files (name TEXT NOT NULL, text TEXT NOT NULL);
+    CREATE TABLE downloads (time TEXT NOT NULL);
 """
 
 
@@ -57,9 +55,7 @@ class Store:
 def load(game: str) -> Store:
     path, origin = store_path(game), _origin(game)
     try:
-        shelf = Shelf(
-            sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False), game, origin
-        )
+        shelf = Shelf.open(path, game, origin)
         if shelf.connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
             raise OddsmithError(f'{origin} in "{path}" come from a later oddsmith', "Upgrade, or delete that file.")
         files = dict(shelf.connection.execute("SELECT name, text FROM card_files ORDER BY rowid"))
@@ -70,14 +66,15 @@ def load(game: str) -> Store:
 
 
 def load_to_change(game: str) -> Store:
-    """The store, or an empty one in place of one that is missing or damaged."""
-    try:
+    """A copy of the store in memory, or an empty one in place of a store that is missing or damaged."""
+    copy = Shelf.empty(game, _origin(game))
+    with suppress(Damaged, sqlite3.DatabaseError):
         store = load(game)
-        if store.shelf.connection.execute("PRAGMA quick_check").fetchone()[0] == "ok":
-            return store
-    except (Damaged, sqlite3.DatabaseError):
-        pass
-    return Store(Shelf.empty(game, _origin(game)))
+        with closing(store.shelf.connection):  # Windows cannot replace a file that is open
+            if store.shelf.is_sound():
+                copy.take(store.shelf)
+            return replace(store, shelf=copy, downloaded=store.downloaded if copy.size else None)
+    return Store(copy)
 
 
 def save(store: Store) -> None:
@@ -85,9 +82,8 @@ def save(store: Store) -> None:
     with replacing(path) as draft:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
+            store.shelf.write(draft)
             with closing(sqlite3.connect(draft)) as copy:
-                store.shelf.connection.backup(copy)
-                store.shelf.connection.close()  # Windows cannot replace a file that is open
                 copy.executescript(_SCHEMA)
                 copy.executemany("INSERT INTO card_files VALUES (?, ?)", store.files.items())
                 if store.downloaded:
