@@ -75,11 +75,15 @@ def test_a_distribution_has_running_totals():
 
 def test_each_method_is_named():
     played = Answer("c", {}, 0.5, None, "simulated", 0.4, 0.6, games=1000, seed=7)
-    [note] = lay_out(table(exact("a", {}, 1).marked(True), bounded("b", {}, 1, 2), played)).notes
-    assert note == (
-        "Bounded, with proof: a range holds the true value. Simulated: 1,000 games, seed 7; ± is a 99% interval. "
-        "The other numbers are exact. * marks the best."
+    assert lay_out(table(exact("a", {}, 1).marked(True), bounded("b", {}, 1, 2), played)).notes == (
+        "Bounded, with proof: a range holds the true value.",
+        "Simulated: 1,000 games, seed 7; ± is a 99% interval.",
+        "The other numbers are exact. * marks the best.",
     )
+
+
+def test_a_printed_table_keeps_its_warnings():
+    assert str(table(warnings=("59 cards",))) == "Question\n\nwarning: 59 cards"
 
 
 def test_sheets_replace_their_measures_unless_hidden():

@@ -4,6 +4,7 @@ import codecs
 import io
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -84,7 +85,7 @@ def show(
 
 def _formatted(table: Table, format: Format) -> str:
     if format == "table":
-        return to_text(table, width())
+        return to_text(replace(table, warnings=()), width())
     if format == "markdown":
         from oddsmith.display.markdown import to_markdown
 

@@ -119,7 +119,8 @@ def _unambiguous(command: str, words: list[str]) -> list[str]:
     """The words as `--flag=value … -- positional …`, in which argparse cannot take `-5` or `-1+2` for a flag."""
     known = accepted(command)
     flags = {argument.label: argument for argument in known if not argument.positional}
-    named, plain = [], []
+    named: list[str] = []
+    plain: list[str] = []
     rest = iter(words)
     for word in rest:
         if word == "--":
@@ -135,7 +136,7 @@ def _unambiguous(command: str, words: list[str]) -> list[str]:
 def _flag(command: str, word: str, rest: Iterator[str], flags: dict[str, Argument]) -> str:
     label, equals, value = word.partition("=")
     if label not in flags:
-        remedy = suggestion(label, flags, f"oddsmith {command} --help lists its options.")
+        remedy = suggestion("--" + label.lstrip("-–—"), flags, f"oddsmith {command} --help lists its options.")
         raise OddsmithError(f'{command} has no option "{label}"', remedy)
     argument = flags[label]
     if argument.switch:

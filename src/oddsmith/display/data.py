@@ -21,7 +21,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def to_data(table: Table) -> dict[str, Any]:
     """The table as plain lists, dicts, strings and finite numbers."""
     return {
-        "rows": [_answer_data(answer) for answer in table.rows],
+        "rows": [answer_data(answer) for answer in table.rows],
         "notes": list(table.notes),
         "warnings": list(table.warnings),
         "summary": list(table.summary),
@@ -47,7 +47,7 @@ def to_csv(table: Table) -> str:
     if not table.rows and table.tables:
         sheet = next(iter(table.tables.values()))
         return csv_text([sheet.columns, *sheet.rows])
-    rows = [_answer_data(answer) for answer in table.rows]
+    rows = [answer_data(answer) for answer in table.rows]
     params = list(dict.fromkeys(name for row in rows for name in row["params"]))
     fields = [name for name in _FIELDS if any(name in row for row in rows)]
     headings = [f"params.{name}" if name in (*_FIELDS, "measure") else name for name in params]
@@ -74,7 +74,7 @@ def csv_cell(cell: Cell) -> str:
     return str(_number(cell.value if isinstance(cell, Answer) else cell))
 
 
-def _answer_data(answer: Answer) -> dict[str, Any]:
+def answer_data(answer: Answer) -> dict[str, Any]:
     optional = {"best": answer.best, "games": answer.games, "seed": answer.seed}
     return {
         "measure": answer.measure,
@@ -95,7 +95,7 @@ def _sheet_data(sheet: Sheet) -> dict[str, Any]:
 
 def _cell_data(cell: Cell) -> object:
     if isinstance(cell, Answer):
-        return _answer_data(cell)
+        return answer_data(cell)
     return cell if cell is None or isinstance(cell, str | bool) else _number(cell)
 
 

@@ -176,12 +176,14 @@ def _words(measure: str) -> str:
     return measure.replace("_", " ")
 
 
+def _method(answer: Answer) -> str:
+    """An infinite value is filed as bounded, for want of a fraction, but nothing about it is approximate."""
+    return "exact" if answer.low == answer.high and math.isinf(answer.low) else answer.method
+
+
 def _legend(answers: list[Answer]) -> list[str]:
     """How the numbers are known, and what their marks mean."""
-    methods = _grouped(
-        answers,
-        lambda answer: "exact" if answer.low == answer.high == answer.value in (math.inf, -math.inf) else answer.method,
-    )
+    methods = _grouped(answers, _method)
     lines = []
     if "bounded" in methods:
         texts = [answer_text(answer) for answer in methods["bounded"]]
@@ -190,8 +192,6 @@ def _legend(answers: list[Answer]) -> list[str]:
         lines.append(f"Bounded, with proof: {'; '.join(forms)}.")
     for games, seed in _grouped(methods.get("simulated", []), lambda answer: (answer.games, answer.seed)):
         lines.append(f"Simulated: {games:,} games, seed {seed}; ± is a 99% interval.")
-    if "exact" in methods:
-        lines.append("The other numbers are exact." if lines else "Exact.")
-    if any(answer.best for answer in answers):
-        lines.append(f"{BEST} marks the best.")
-    return [" ".join(lines)] if lines else []
+    last = ["The other numbers are exact." if lines else "Exact."] * ("exact" in methods)
+    last += [f"{BEST} marks the best."] * any(answer.best for answer in answers)
+    return [*lines, " ".join(last)] if last else lines

@@ -26,13 +26,13 @@ class _Column(NamedTuple):
 
 
 def to_text(table: Table, width: int = WIDTH) -> str:
-    """The table for people, in lines of at most `width` columns. Its warnings are left to the caller."""
+    """The table for people, in lines of at most `width` columns."""
     layout = lay_out(table)
     blocks = [
         _paragraphs([layout.title, layout.settings], width, indent=""),
         *(list(_sheet_lines(sheet, width)) for sheet in layout.sheets),
         _paragraphs(layout.summary, width),
-        _paragraphs(layout.notes, width),
+        _paragraphs([*layout.notes, *(f"warning: {warning}" for warning in table.warnings)], width),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
