@@ -12,6 +12,7 @@ from oddsmith import answers
 from oddsmith.answers import Answer, Param, to_float
 
 TOLERANCE = Fraction(1, 10**11)  # the relative width that the engines aim for
+EXACT_BITS = 14_000  # longer fractions are past what Python will print
 
 
 class Bounds(NamedTuple):
@@ -20,7 +21,7 @@ class Bounds(NamedTuple):
 
     @classmethod
     def exactly(cls, number: int | Fraction) -> "Bounds":
-        return cls(Fraction(number), Fraction(number))
+        return cls(*[Fraction(number)] * 2)
 
     def times(self, factor: int | Fraction) -> "Bounds":
         return Bounds(*sorted([self.low * factor, self.high * factor]))

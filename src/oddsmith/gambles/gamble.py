@@ -70,7 +70,7 @@ class Walk:
     @classmethod
     def towards(cls, goal: Value, gambles: Sequence[Gamble]) -> "Walk":
         """Counted in the largest unit that keeps every payoff whole. Totals are then whole, so the goal rounds up."""
-        if all(gamble.lowest >= 0 for gamble in gambles):  # then whatever passes the goal in one play is as good
+        if goal > 0 and all(gamble.lowest >= 0 for gamble in gambles):  # then all payoffs that reach it are alike
             gambles = [Gamble.of((min(x, goal), chance) for x, chance in gamble.outcomes) for gamble in gambles]
             unit = common_unit([x for gamble in gambles for x, _ in gamble.outcomes if 0 < x < goal] or [goal])
         else:
@@ -82,22 +82,22 @@ class Walk:
     def steps(self) -> list[int]:
         return sorted({int(payoff) for gamble in self.gambles for payoff, _ in gamble.outcomes})
 
-    @property
+    @cached_property
     def forward(self) -> int:
         """The longest step towards the goal."""
         return max(self.steps[-1], 0)
 
-    @property
+    @cached_property
     def back(self) -> int:
         """The longest step away from it."""
         return max(-self.steps[0], 0)
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of outcomes in all."""
         return sum(len(gamble.outcomes) for gamble in self.gambles)
 
-    @property
+    @cached_property
     def best(self) -> Gamble:
         return max(self.gambles, key=lambda gamble: gamble.mean)
 

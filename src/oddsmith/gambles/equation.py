@@ -1,0 +1,52 @@
+"""The equation that `goals` sets and `window` solves, for a bounded function h of the distance d to the goal:
+
+h(d) = min over choices of (toll + sum of weight * h(d - step)), for d >= 1.
+"""
+
+import decimal
+from contextlib import AbstractContextManager
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith.gambles.gamble import Gamble, Walk
+
+MAX_WINDOW = 20_000_000  # distances at which h is held
+
+
+class Choice(NamedTuple):
+    """The toll is at least 0. The weights of the steps are too, and sum to at most 1."""
+
+    toll: Decimal
+    moves: list[tuple[int, Decimal]]
+
+
+class Equation(NamedTuple):
+    """Past the goal, at d <= 0, h is the overshoot -d; or, if there is a `rate`, -exp(rate d).
+
+    Far from the goal, `best` is the gamble to play. The walk seldom gets more than `reach` farther away than it starts.
+    To miss the equation by `enough` is to solve it.
+    """
+
+    walk: Walk
+    choices: list[Choice]
+    best: Gamble
+    rate: Decimal | None
+    reach: int
+    enough: Decimal
+
+    @property
+    def extremes(self) -> tuple[int, int]:
+        """The least and the most that h can be."""
+        return (0, self.walk.forward) if self.rate is None else (-1, 0)
+
+
+def precision(walk: Walk) -> AbstractContextManager[decimal.Context]:
+    """Decimals long enough that a drift, however small beside the steps, and its square are far above their rounding."""
+    smallest = min(abs(x) for gamble in walk.gambles for x in (gamble.mean or 1, *(p for _, p in gamble.outcomes)))
+    bits = int((walk.forward + walk.back) / Fraction(smallest)).bit_length()
+    return decimal.localcontext(decimal.Context(prec=50 + bits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX))
+
+
+def as_decimal(number: Fraction) -> Decimal:
+    return Decimal(number.numerator) / number.denominator
