@@ -27,7 +27,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class DeckList:
-    """`slots` are shuffled, and `zones` hold the rest. Blanks fill the deck to `size`; only a `strict` size is a cap."""
+    """`slots` are shuffled, and `zones` hold the rest. Blanks fill it to `size`, which is a cap if `strict`."""
 
     rules: Rules
     format: str

@@ -22,7 +22,7 @@ def pick(deck: Deck, text: str, origin: str) -> tuple[Entry, ...]:
         if not place.words:
             continue
         line = read_line(place, exact=True)
-        count = line.count if isinstance(line.count, int) else evaluate(line.count, {})
+        count = line.copies if isinstance(line.copies, int) else evaluate(line.copies, {})
         if count < 0 or count.denominator != 1:
             raise OddsmithError("this is not a number of copies", "Write a whole number, 0 or more.", place)
         at = _position(deck, sets, line)

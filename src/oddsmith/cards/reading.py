@@ -14,6 +14,7 @@ from oddsmith.cards.lists.describing import describe, tagged
 from oddsmith.cards.lists.games import magic_format, odd_size, with_commander
 from oddsmith.cards.lists.known import game_of
 from oddsmith.cards.lists.listing import COMMANDER, MAIN, Line, Listing, Text, copies
+from oddsmith.cards.lists.simple import read_simple
 from oddsmith.cards.rules import Rules, rules_for
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.text import read_text
@@ -68,10 +69,14 @@ def _check_size(size: object) -> None:
 
 
 def _listing(text: Text) -> Listing:
-    if text.typed and re.fullmatch(r"(?i)[^;]*\.(?:txt|csv|dec|dek|dck|cod|ydk|mwdeck)\s*", text.words):
+    if (
+        text.typed
+        and "." in text.words
+        and re.fullmatch(r"(?i)[^;]*\.(?:txt|csv|dec|dek|dck|cod|ydk|mwdeck)\s*", text.words)
+    ):
         remedy = "Check its name and its folder. In Python, name a file with a Path: a str is the list itself."
         raise OddsmithError(f'"{text.words}" is not a list of cards, but looks like the name of a file', remedy)
-    listing = with_commander(formats.read(text))
+    listing = with_commander(read_simple(text) or formats.read(text))
     if not any(line.zone == MAIN for line in listing.lines):
         zones = " and ".join(dict.fromkeys(line.zone for line in listing.lines))
         cause = f"this list has no cards to shuffle, only those of the {zones}" if zones else "this list has no cards"
@@ -89,11 +94,11 @@ def _zones(lines: Sequence[Line], cards: Sequence[Card]) -> Zones:
     zones: dict[str, dict[Card, Slot]] = {}
     for line, card in zip(lines, cards, strict=True):
         zone = zones.setdefault(line.zone, {})
-        _, count, formulas = zone.get(card) or Slot(card, 0)
-        if isinstance(line.count, int):
-            zone[card] = Slot(card, count + line.count, formulas)
+        _, count, formulas = zone.get(card) or (card, 0, ())
+        if isinstance(line.copies, int):
+            zone[card] = Slot(card, count + line.copies, formulas)
         else:
-            zone[card] = Slot(card, count, (*formulas, line.count))
+            zone[card] = Slot(card, count, (*formulas, line.copies))
     return {name: tuple(zone.values()) for name, zone in zones.items()}
 
 
@@ -107,6 +112,8 @@ def _settled(zones: Zones, rules: Rules) -> tuple[Zones, tuple[str, ...], tuple[
         }
         return settle(Deck(entries.pop(MAIN), rules, tuple(entries.items())))
 
+    if not any(slot.card.sources for slot in zones[MAIN]):
+        return zones, (), ()
     deck = at(1)
     if any(slot.card.borrows for slot in zones[MAIN]) and at(0).cards != deck.cards:
         warning = "lands that borrow their colours count a land with a varying count as present, even where it is 0"

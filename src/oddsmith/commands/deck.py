@@ -73,17 +73,17 @@ def _records(read: DeckList, deck: Deck | None) -> Iterator[Record]:
     for zone, slots in ((MAIN, read.slots), *read.zones):
         for at, slot in enumerate(slots):
             card = slot.card
-            yield dict(
-                zone=zone,
-                count=entries[zone][at].copies if deck else _count(slot),
-                card=card.name,
-                cost=card.cost.text if card.cost else "",
-                colours="?" if card.is_land and card.makes is None else card.makes or "",
-                tags=" ".join(f"#{tag}" for tag in shown_tags(card, read.rules)),
-                typed="yes" if card.typed else "no",
-                approximated=card.approximated,
-                line=f"{_count(slot)} {card_line(card, read.rules)}",
-            )
+            yield {
+                "zone": zone,
+                "count": entries[zone][at].copies if deck else _count(slot),
+                "card": card.name,
+                "cost": card.cost.text if card.cost else "",
+                "colours": "?" if card.is_land and card.makes is None else card.makes or "",
+                "tags": " ".join(f"#{tag}" for tag in shown_tags(card, read.rules)),
+                "typed": "yes" if card.typed else "no",
+                "approximated": card.approximated,
+                "line": f"{_count(slot)} {card_line(card, read.rules)}",
+            }
 
 
 def _count(slot: Slot) -> int | str:

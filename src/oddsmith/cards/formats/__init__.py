@@ -1,7 +1,6 @@
 """Deck formats, told apart by content. Each module here names one `FORMAT`, and a new one needs no other change."""
 
 import importlib
-import pkgutil
 from functools import cache
 
 from oddsmith.cards.lists.listing import Format, Listing, Text
@@ -10,6 +9,8 @@ from oddsmith.cards.lists.listing import Format, Listing, Text
 @cache
 def formats() -> tuple[Format, ...]:
     """Every format, in the order in which they are tried."""
+    import pkgutil
+
     found = [importlib.import_module(f"{__name__}.{module.name}").FORMAT for module in pkgutil.iter_modules(__path__)]
     return tuple(sorted(found, key=lambda format: format.rank))
 

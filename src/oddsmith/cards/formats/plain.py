@@ -5,11 +5,11 @@ from functools import partial
 
 from oddsmith.cards.lists.headings import Dialect
 from oddsmith.cards.lists.lines import read_line
-from oddsmith.cards.lists.listing import EXTRA, MARKET, Format, Listing, Rank, Text
+from oddsmith.cards.lists.listing import EXTRA, MARKET, TYPED, Format, Listing, Rank, Text
 from oddsmith.cards.lists.sections import read_sections
 from oddsmith.errors import OddsmithError, Place
 
-_TYPED = Dialect("typed list", read_line=partial(read_line, exact=True))
+_TYPED = Dialect(TYPED, read_line=partial(read_line, exact=True))
 _SAVED = Dialect("plain list")
 
 

@@ -30,7 +30,7 @@ _ENERGIES = {
 
 
 def read(text: Text) -> Listing | None:
-    if text.typed and text.game != "pokemon":
+    if text.typed:
         return None
     printed = len(re.findall(_PRINTED_LINE, text.words)) if " Energy" in text.words else 0
     if text.game != "pokemon" and not re.search(_HEADING, text.words) and printed <= text.words.count("\n") / 2:

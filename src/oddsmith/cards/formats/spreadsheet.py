@@ -14,7 +14,7 @@ Columns = dict[str, int]
 
 _HEADERS = {  # the likelier first
     "name": "card name, name, cardname, card, cards, title, nom, nombre, nome, karte, carte, carta",
-    "count": "count, quantity, qty, copies, amount, total qty, quantite, anzahl, menge, cantidad, number, num, no, n, #",
+    "count": "count, quantity, qty, copies, amount, total qty, quantite, anzahl, menge, cantidad, number, num, n, #",
     "zone": "board, zone, section, deck section",
     SIDEBOARD: "sideboarded, sideboard, side",
     COMMANDER: "commander",
@@ -115,7 +115,7 @@ class _Sheet:
             if cells.get(key, "").strip("-")
         }
         return with_tags(line, tags)._replace(
-            count=count,
+            copies=count,
             zone=self.zone_of(cells, place) or line.zone or self.zone,
             attributes=tuple((attributes | dict(line.attributes)).items()),
             categories=self.heading.union(*map(category_tags, groups)),

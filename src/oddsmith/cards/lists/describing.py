@@ -1,16 +1,17 @@
 """Lines to cards: what card data knows of each, under what the player wrote."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from oddsmith.cards.costs import parse_colours, parse_cost
-from oddsmith.cards.deck import LAND_TAGS, Card
-from oddsmith.cards.lists.known import known_card
+from oddsmith.cards.deck import BLANK, LAND_TAGS, Card
+from oddsmith.cards.lists.known import PLACEHOLDERS, known_card
 from oddsmith.cards.lists.lines import read_tags, unquoted
 from oddsmith.cards.lists.listing import Line
+from oddsmith.cards.lists.spellings import shared_names
 from oddsmith.cards.lists.words import TYPES
 from oddsmith.cards.rules import Rules
 from oddsmith.cards.sets import Sets
@@ -25,24 +26,25 @@ _VAGUE_TYPES = {"pokemon"}  # does not say whether it is a Basic
 def describe(lines: Sequence[Line], found: Sequence[Card | None], rules: Rules, typed: bool) -> list[Card]:
     """The card on each line, given what card data `found` for it.
 
-    Lines for one card share a name, all their spellings as aliases, and the attributes that only some of them give.
+    Lines for one card share a name, all their spellings as aliases, and the attributes on which they agree.
     """
     bases = [_base(line, card, rules) for line, card in zip(lines, found, strict=True)]
-    names = _shared_names([card.name for card in bases], rules)
-    aliases: dict[str, dict[str, str]] = {name: {} for name in names}
-    shared: dict[str, dict[str, Place]] = {name: {} for name in names}
-    described = {name: card for name, card in zip(names, bases, strict=True) if card.typed or card.sources}
-    for line, card, name in zip(lines, bases, names, strict=True):
-        front = name.partition(" // ")[0]
-        for alias in (*card.aliases, *line.aliases, card.name, line.name or line.id, front):
-            aliases[name].setdefault(fold(alias), alias)
-        shared[name] = dict(line.attributes) | shared[name]
-    cards = []
-    for line, card, name in zip(lines, bases, names, strict=True):
-        others = tuple(alias for key, alias in aliases[name].items() if key != fold(name))
-        changes = {"name": name, "aliases": others, "typed": typed or card.typed or _says_type(line)}
-        cards.append(_as_written(described.get(name, card), line, shared[name] | dict(line.attributes), rules, changes))
-    return cards
+    names = shared_names(
+        [card.name if card else line.name or line.id for line, card in zip(lines, bases, strict=True)], rules, typed
+    )
+    groups: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        groups.setdefault(name, []).append(at)
+    cards: dict[int, Card] = {}
+    for name, group in groups.items():
+        own, known = [lines[at] for at in group], [card for at in group if (card := bases[at])]
+        aliases, agreed = _aliases(name, own, known), _agreed(own)
+        for at, line in zip(group, own, strict=True):
+            card = known[0] if known else BLANK
+            fields = _written(card, line, agreed | dict(line.attributes), rules)
+            fields["typed"] = typed or (card is not BLANK and card.typed) or bool(agreed) or _says_type(line)
+            cards[at] = replace(card, name=name, aliases=aliases, **fields) if known else Card(name, aliases, **fields)
+    return [cards[at] for at in range(len(lines))]
 
 
 def tagged(cards: list[Card], tags: Mapping[str, str], rules: Rules) -> list[Card]:
@@ -55,38 +57,37 @@ def tagged(cards: list[Card], tags: Mapping[str, str], rules: Rules) -> list[Car
             raise OddsmithError("a tag and its cards are needed", "Write --tag 'draw=Strategize|Wisdom'.", place)
         sets = Sets(cards, rules)
         chosen = {at for part in parts for at in sets.name(unquoted(part.words.strip()).lstrip("#"), part)}
+        whole, shares = {tag for tag, share in added if share == 1}, [(tag, share) for tag, share in added if share < 1]
         cards = [
-            replace(card, typed=True, **_tags(card, added)) if at in chosen else card for at, card in enumerate(cards)
+            replace(card, typed=True, **_tags(card, whole, shares)) if at in chosen else card
+            for at, card in enumerate(cards)
         ]
     return cards
 
 
-def _base(line: Line, data: Card | None, rules: Rules) -> Card:
+def _base(line: Line, data: Card | None, rules: Rules) -> Card | None:
     known = known_card(data.name if data else line.name, rules)
-    if not data:
-        return known or Card(line.name or line.id)
-    if not known or data.cost:
-        return data
+    if not data or not known or data.cost:
+        return data or known
     makes = known.makes if data.makes is None else data.makes
     return replace(data, tags=data.tags | known.tags, makes=makes, typed=True)
 
 
-def _shared_names(names: list[str], rules: Rules) -> list[str]:
-    """One name for each card: `Dusk/Dawn`, `Dusk / Dawn` and `Dusk` are all `Dusk // Dawn`."""
-    halves = {name: tuple(re.split(r"\s*/{1,3}\s*", name)) if "/" in name else (name,) for name in names}
-    keys = {name: tuple(map(fold, parts)) for name, parts in halves.items()}
-    chosen: dict[tuple[str, ...], str] = {}
-    for name, key in keys.items():
-        if re.search(r"\s/|//", name) and all(key):
-            chosen[key] = " // ".join(halves[name])
-    wholes: dict[str, list[str]] = {}
-    for name, key in keys.items():
-        split = key in chosen or (len(key) == 2 and rules.name in ("magic", "commander") and min(map(len, key)) > 2)
-        whole = chosen.setdefault(key, name)
-        if split and len(key) > 1 and whole not in wholes.setdefault(key[0], []) and not known_card(key[0], rules):
-            wholes[key[0]].append(whole)
-    fronts = {(front,): found[0] for front, found in wholes.items() if len(found) == 1}
-    return [fronts.get(keys[name]) or chosen[keys[name]] for name in names]
+def _aliases(name: str, lines: list[Line], cards: list[Card]) -> tuple[str, ...]:
+    spellings = [alias for card in cards for alias in (*card.aliases, card.name)]
+    spellings += [alias for line in lines for alias in (*line.aliases, line.name or line.id)]
+    others = {fold(alias): alias for alias in [*spellings, name.partition(" // ")[0]] if alias != name}
+    return tuple([alias for key, alias in others.items() if key != fold(name)])
+
+
+def _agreed(lines: list[Line]) -> dict[str, Place]:
+    """The attributes for lines that lack them. Lands that are just called Land are not one card, and share nothing."""
+    if len(lines) == 1 or fold(lines[0].name) in PLACEHOLDERS:
+        return {}
+    values: dict[str, dict[str, Place]] = {}
+    for key, place in (attribute for line in lines for attribute in line.attributes):
+        values.setdefault(key, {})[place.words] = place
+    return {key: places.popitem()[1] for key, places in values.items() if len(places) == 1}
 
 
 def _says_type(line: Line) -> bool:
@@ -94,41 +95,39 @@ def _says_type(line: Line) -> bool:
     return bool(line.tags or line.shares or line.attributes or types)
 
 
-def _as_written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rules, changes: dict[str, Any]) -> Card:
-    tags = {*line.tags, *line.categories}
+def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rules) -> dict[str, Any]:
+    """The card's fields that the player's words change."""
+    fields: dict[str, Any] = {}
     for key, place in attributes.items():
         try:
-            changes[key] = _value(key, unquoted(place.words), place, rules)
+            fields[key] = _value(key, unquoted(place.words), place, rules)
         except OddsmithError as error:
             raise error.at(place) from None
-        changes["typed"] = True
-    land = changes.pop("land", None)
-    if "makes" in changes:
-        changes = {"approximated": "", "choose": False} | changes
-    if "tapped" in changes:
-        changes["loyal"] = False
-    if land or "makes" in changes or not LAND_TAGS.isdisjoint(map(TYPES.get, tags)):
-        tags |= LAND_TAGS
-    if "attack" in changes:
+    tags, land = {*line.tags, *line.categories}, fields.pop("land", None)
+    if "power" in line.categories and rules.name in ("magic", "commander"):  # there it means the strongest cards
+        tags = tags - {"power"} | {"power cards"}
+    if "makes" in fields:
+        fields = {"approximated": "", "choose": False} | fields
+    if "tapped" in fields:
+        fields["loyal"] = False
+    if "attack" in fields:
         tags.add("unit")
-    changes |= _tags(card, [*((tag, 1) for tag in tags), *line.shares])
+    if land or "makes" in fields or "lands" in tags:
+        tags.add("land")
+    fields |= _tags(card, tags, line.shares)
     if land is False:
-        changes |= {"tags": changes["tags"] - LAND_TAGS, "makes": None, "borrows": None}
-    return replace(card, **changes)
+        fields.update(tags=fields["tags"] - LAND_TAGS, makes=None, borrows=None)
+    return fields
 
 
-def _tags(card: Card, added: Iterable[tuple[str, Fraction | int]]) -> dict[str, Any]:
+def _tags(card: Card, whole: Set[str], shares: Iterable[tuple[str, Fraction]]) -> dict[str, Any]:
     """The card's `tags` and `shares`, with these added. A share takes the place of a tag on every copy."""
-    tags, shares = set(card.tags), dict(card.shares)
-    for tag, share in added:
-        same = LAND_TAGS if tag in LAND_TAGS else {tag}
-        shares = {other: part for other, part in shares.items() if other not in same}
-        if share == 1:
-            tags |= same
-        else:
-            tags -= same
-            shares[tag] = Fraction(share)
-    return {"tags": frozenset(tags), "shares": tuple(sorted(shares.items()))}
+    added = whole if LAND_TAGS.isdisjoint(whole) else whole | LAND_TAGS
+    tags = card.tags | added
+    parts = {tag: share for tag, share in card.shares if tag not in added} | dict(shares)
+    for tag in parts:
+        tags -= LAND_TAGS if tag in LAND_TAGS else {tag}
+    return {"tags": tags, "shares": tuple(sorted(parts.items()))}
 
 
 def _value(key: str, words: str, place: Place, rules: Rules) -> object:

@@ -18,10 +18,12 @@ _OTHER_SIZES = {
 
 
 def with_commander(listing: Listing) -> Listing:
-    """The list with its commander in its zone: programs without one keep it in the sideboard, or lack the next heading."""
+    """The list with its commander in that zone: some programs use the sideboard, and some lists lack `Deck`."""
     lines = listing.lines
     side = [line for line in lines if line.zone == SIDEBOARD]
     leaders = [line for line in lines if line.zone == COMMANDER]
+    if not side and not leaders:
+        return listing
     if copies(leaders) > 3 and not copies(lines, MAIN):
         first = leaders[0] if leaders[0].count == 1 else None
         lines = tuple(

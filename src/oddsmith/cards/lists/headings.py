@@ -104,7 +104,7 @@ def _with_neighbours(found: list[Item], dialect: Dialect) -> Iterator[Item]:
     sums = _sums(found)
     titles = {at for at, item in enumerate(found) if _is_title(found, at, dialect)}
     counted = {at for at, item in enumerate(found) if _is_counted_heading(item, sums[at + 1])}
-    whole = sum(item.count for item in found if isinstance(item, Line) and isinstance(item.count, int))
+    whole = sum(item.copies for item in found if isinstance(item, Line) and isinstance(item.copies, int))
     for at, item in enumerate(found):
         if isinstance(item, Mark):
             titled = at in titles and (dialect.titled or len(titles) > 1 or item.size == sums[at + 1])
@@ -114,14 +114,14 @@ def _with_neighbours(found: list[Item], dialect: Dialect) -> Iterator[Item]:
         name, size, heading = _heading(words) if item.name.endswith(")") or ":" in words else ("", None, None)
         if at in counted and len(counted) > 1:
             yield Mark("category", item.place, item.name, sums[at + 1])
-        elif re.fullmatch(r"(?i)[0-9]+ cards(?: total)?", words) and item.count * 2 == whole:  # type: ignore[operator]
+        elif re.fullmatch(r"(?i)[0-9]+ cards(?: total)?", words) and item.copies * 2 == whole:  # type: ignore[operator]
             yield Mark("comment", item.place)
-        elif heading and heading["within"] and not item.counted:
+        elif heading and size is not None and heading["within"] and not item.counted:
             below = _under(found, at)
             yield (
                 Mark("category", item.place, name, size)
                 if below
-                else item._replace(name=name, count=size, counted=True)
+                else item._replace(name=name, copies=size, counted=True)
             )
         elif heading and heading["after"] and not heading["before"] and _under(found, at) and size == sums[at + 1]:
             yield Mark("category", item.place, name, size)
@@ -139,8 +139,8 @@ def _sums(found: list[Item]) -> list[int]:
     """For each position, the copies from there to the next line that is or may be a heading."""
     sums = [0] * (len(found) + 1)
     for at, item in reversed(list(enumerate(found))):
-        if isinstance(item, Line) and isinstance(item.count, int) and not _is_plural_type(item):
-            sums[at] = item.count + sums[at + 1]
+        if isinstance(item, Line) and isinstance(item.copies, int) and not _is_plural_type(item):
+            sums[at] = item.copies + sums[at + 1]
     return sums
 
 
@@ -150,7 +150,7 @@ def _is_plural_type(line: Line) -> bool:
 
 def _is_counted_heading(item: Item, below: int) -> bool:
     """`24 LANDS`, above just that many cards."""
-    return isinstance(item, Line) and _is_plural_type(item) and item.count == below
+    return isinstance(item, Line) and _is_plural_type(item) and item.copies == below
 
 
 def _is_title(found: list[Item], at: int, dialect: Dialect) -> bool:

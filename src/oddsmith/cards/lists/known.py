@@ -4,6 +4,8 @@ from oddsmith.cards.deck import LAND_TAGS, Card
 from oddsmith.cards.rules import Rules
 from oddsmith.text import fold
 
+PLACEHOLDERS = ("land", "lands", "power", "sigil")
+
 _BASICS = {"plains": "W", "island": "U", "swamp": "B", "mountain": "R", "forest": "G", "wastes": "C"}
 _SNOW = {f"snow{joint}covered {name}": colour for name, colour in _BASICS.items() for joint in "- "}
 _SIGILS = {"fire sigil": "F", "time sigil": "T", "justice sigil": "J", "primal sigil": "P", "shadow sigil": "S"}
@@ -11,8 +13,7 @@ _KNOWN = {
     **{name: ({"basic"}, colour) for name, colour in _BASICS.items()},
     **{name: ({"basic", "snow"}, colour) for name, colour in _SNOW.items()},
     **{name: ({"sigil"}, colour) for name, colour in _SIGILS.items()},
-    "sigil": ({"sigil"}, ""),
-    **dict.fromkeys(["land", "lands", "power"], (set[str](), "")),
+    **{name: ({name} & {"sigil"}, "") for name in PLACEHOLDERS},
 }
 _GAMES_WITH_LANDS = ("", "magic", "commander", "eternal")  # Yu-Gi-Oh! has a Forest too, which is a spell
 

@@ -19,26 +19,27 @@ ATTRIBUTES = ("cost", "makes", "land", "attack", "tapped", "choose", "effect")
 
 Reader = Callable[[Place], Line]
 
+# Compiled on first use, since a simple typed list needs none of them.
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_PIECE = re.compile(rf"(?:(?<=[=#\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*")
+_PIECE = rf"(?:(?<=[=#\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*"
 _COUNTED = r"(?:[0-9]+[x×]?\s|\{)"
-_START = re.compile(
+_START = (
     r"(?:[-*•]\s+)?(?:(?P<zone>[^\W\d][\w ]{1,14}):\s*)?"
     r"(?P<count>(?:(?P<digits>[0-9]+)(?:\s?[x×]|X)?(?:\s+|\s*[,:]\s+|,(?=\D))|[x×X](?P<after>[0-9]+)\s+"
     r"|\{(?P<formula>[^{}]*)\}(?:\s?[x×](?=\s))?\s*))?"
     r"(?:\[(?P<set>\w*)(?:[:#](?P<number>[^\]]*))?\]\s*(?=\S))?"
 )
-_COUNT_LAST = re.compile(r"(?:\s[x×]\s?|\sX|:\s*|\s*\t\s*|,\s?(?!000))([0-9]+)$|\s\(?([0-9]+)[x×]\)?$|\s\(x([0-9]+)\)$")
-_BAD_COUNT = re.compile(r"(?:[-+–]?[0-9]+(?:[.,/-][0-9]*)*[x%]?(?:\s|$)|\{)")
-_MARK = re.compile(r"(?<=\s)\*(?:[A-Za-z][\w:-]*(?: \w+)?\*)?(?=\s|$)")
-_NOTES = re.compile(r"(?:^|\s)(?:#(?![0-9]+\b(?!:))|[A-Za-z]+=|(?:cost|makes)\s+=)|(?<=\w)#(?=[^\W\d])")
-_NOTE = re.compile(
+_COUNT_LAST = r"(?:\s[x×]\s?|\sX|:\s*|\s*\t\s*|,\s?(?!000))([0-9]+)$|\s\(?([0-9]+)[x×]\)?$|\s\(x([0-9]+)\)$"
+_BAD_COUNT = r"(?:[-+–]?[0-9]+(?:[.,/-][0-9]*)*[x%]?(?:\s|$)|\{)"
+_MARK = r"(?<=\s)\*(?:[A-Za-z][\w:-]*(?: \w+)?\*)?(?=\s|$)"
+_NOTES = r"(?:^|\s)(?:#(?![0-9]+\b(?!:))|[A-Za-z]+=|(?:cost|makes)\s+=)|(?<=\w)#(?=[^\W\d])"
+_NOTE = (
     rf"""\s*(?:(?P<key>[A-Za-z]+)\s*=\s*(?P<value>{_QUOTED}|'[^']*'|[^\s#]*(?:\s+//\s+[^\s#]+)?)"""
     r"|#\s*!(?P<commander>(?i:commander))\b|(?P<comment>#(?:\s.*)?$)"
     rf"|#(?P<quoted>{_QUOTED})(?::(?P<share>[^\s#]*))?|#!?(?P<tag>.*?)(?=#|\s[A-Za-z]+\s*=|$))"
 )
-_PRINTING = re.compile(r"\s\((?P<set>\w{0,6})\)\s+(?P<number>\S*[0-9★]\S*)$")
-_SET = re.compile(r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$")
+_PRINTING = r"\s\((?P<set>\w{0,6})\)\s+(?P<number>\S*[0-9★]\S*)$"
+_SET = r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$"
 
 
 def places(text: Text) -> Iterator[Place]:
@@ -52,7 +53,7 @@ def places(text: Text) -> Iterator[Place]:
             row = cell[1].replace('""', '"')  # a spreadsheet quotes a line that holds a comma
         whole = Place.whole(row, text.origin, None if text.typed else number)
         if ";" in row and (single or (re.search(rf";\s*{_COUNTED}|;\s*$", row) and row.lstrip()[0] not in "#/")):
-            pieces = (_trimmed(whole, *piece.span()) for piece in _PIECE.finditer(row))
+            pieces = (_trimmed(whole, *piece.span()) for piece in re.finditer(_PIECE, row))
             yield from (piece for piece in pieces if piece.words)
         else:
             yield _trimmed(whole, 0, len(row))
@@ -76,12 +77,12 @@ def read_line(place: Place, *, exact: bool = False) -> Line:
     if "*" in words:
         end = quoted.end() if quoted else begin
         zone = COMMANDER if "*cmdr*" in words[end:].lower() else zone
-        words = words[:end] + _MARK.sub(lambda mark: " " * len(mark[0]), words[end:])
-    notes = _NOTES.search(words[quoted.end() if quoted else begin :])
+        words = words[:end] + re.sub(_MARK, lambda mark: " " * len(mark[0]), words[end:])
+    notes = re.search(_NOTES, words[quoted.end() if quoted else begin :])
     end = notes.start() + (quoted.end() if quoted else begin) if notes else len(words)
     line = Line(words[begin:end].strip(), 1, place, zone, _printing(start), counted=bool(start["count"]))
     if line.counted:
-        line = line._replace(count=_count(start, place))
+        line = line._replace(copies=_count(start, place))
     if quoted:
         line = line._replace(name=unquoted(quoted[0]))
     else:
@@ -96,7 +97,7 @@ def annotated(line: Line, words: str, position: int) -> Line:
     shares: dict[str, Fraction] = {}
     attributes = {}
     while words[position:].strip():
-        note = _NOTE.match(words, position)
+        note = re.compile(_NOTE).match(words, position)
         if not note:
             remedy = 'After the name come tags and attributes, such as #ramp cost=2WU effect="draw 2".'
             raise OddsmithError("this is not a tag or an attribute", remedy, _trimmed(line.place, position, len(words)))
@@ -155,9 +156,9 @@ def unquoted(words: str) -> str:
 
 def _start(words: str) -> re.Match[str]:
     """The bullet, zone, count and set that may come before the name."""
-    start = _START.match(words)
+    start = re.compile(_START).match(words)
     if start and start["zone"] and fold(start["zone"]) not in ZONES:  # `Number 39: Utopia` is a name
-        start = _START.match(words, 0, start.start("zone"))
+        start = re.compile(_START).match(words, 0, start.start("zone"))
     assert start  # every part is optional
     return start
 
@@ -170,22 +171,22 @@ def _count(start: re.Match[str], place: Place) -> int | Node:
 
 def _count_last(line: Line) -> Line:
     """`Swamp x18` or `Swamp: 18`, else a bare name."""
-    if _BAD_COUNT.match(line.name) and not re.match(r"\+2 Mace", line.name):
+    if re.compile(_BAD_COUNT).match(line.name) and not re.match(r"\+2 Mace", line.name):
         remedy = 'Write a whole number or an expression in braces, then a name: "4 Torch" or "{N} Torch".'
         raise OddsmithError("this is not a count and a name", remedy, line.place)
-    if not (found := _COUNT_LAST.search(line.name)):
+    if not (found := re.search(_COUNT_LAST, line.name)):
         return line
     count = whole_count(found[1] or found[2] or found[3], line.place)
-    return line._replace(name=unquoted(line.name[: found.start()].strip()), count=count, counted=True)
+    return line._replace(name=unquoted(line.name[: found.start()].strip()), copies=count, counted=True)
 
 
 def _undressed(line: Line, exact: bool) -> Line:
     """The line with the printing taken off its name."""
     name = " ".join(line.name.split()).rstrip(",")
-    if "(" in name and (found := _PRINTING.search(name)):
+    if "(" in name and (found := re.search(_PRINTING, name)):
         return line._replace(name=name[: found.start()], id=_printing(found))
     if not exact and name.endswith((")", "]")):
-        name = _SET.sub("", name)
+        name = re.sub(_SET, "", name)
     return line if name == line.name else line._replace(name=name)
 
 

@@ -17,6 +17,8 @@ EXTRA = "extra"
 MAYBEBOARD = "maybeboard"
 ASIDE = "set aside"
 
+TYPED = "typed list"
+
 
 class Text(NamedTuple):
     """A tidied list, which was `typed` in place or comes from a file. `game` is the one that the player named."""
@@ -36,7 +38,7 @@ class Line(NamedTuple):
     """
 
     name: str
-    count: int | Node
+    copies: int | Node
     place: Place
     zone: str = ""
     id: str = ""
@@ -82,4 +84,4 @@ class Format(NamedTuple):
 
 def copies(lines: Iterable[Line], zone: str | None = None) -> int:
     """The copies on these lines, or on those in one zone, leaving out counts that depend on a variable."""
-    return sum(line.count for line in lines if isinstance(line.count, int) and zone in (None, line.zone))
+    return sum(line.copies for line in lines if isinstance(line.copies, int) and zone in (None, line.zone))

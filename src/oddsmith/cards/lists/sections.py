@@ -86,24 +86,22 @@ class _Walk:
             self.close_category()
         if mark.kind == "zone":
             self.zone, self.zone_start, self.subdivided = mark.name, len(self.lines), False
-        elif self.zone in (COMMANDER, COMPANION) and filled:
-            self.zone = MAIN
-        elif mark.kind == "category" and self.leaves_zone(mark, filled):
+        elif filled and (self.zone in (COMMANDER, COMPANION) or self.leaves_zone(mark)):
             self.zone = MAIN
         if mark.kind == "category":
             self.category, self.category_start = mark, len(self.lines)
             self.subdivided |= not filled
         self.after_blank = mark.kind == "blank"
 
-    def leaves_zone(self, mark: Mark, filled: bool) -> bool:
+    def leaves_zone(self, mark: Mark) -> bool:
         """Sites that sort their groups by name put `Maybeboard` or `Sideboard` among those of the deck."""
-        if self.zone == MAIN or not filled or self.subdivided or not self.after_blank:
+        if self.zone == MAIN or mark.kind != "category" or self.subdivided or not self.after_blank:
             return False
         return not mark.place.words.startswith(("#", "//")) and copies(self.lines, MAIN) not in USUAL_SIZES
 
     def close_category(self) -> None:
         mark, lines, self.category = self.category, self.lines[self.category_start :], None
-        if not mark or not all(isinstance(line.count, int) for line in lines):
+        if not mark or not all(isinstance(line.copies, int) for line in lines):
             return
         if mark.size not in (None, copies(lines), len(lines)):
             self.warnings.append(

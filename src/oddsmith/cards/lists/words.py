@@ -1,5 +1,7 @@
 """The words of a list that are not cards: the names of zones, and of card types."""
 
+import re
+
 from oddsmith.cards.lists.listing import ASIDE, COMMANDER, COMPANION, EXTRA, MAIN, MARKET, MAYBEBOARD, SIDEBOARD
 from oddsmith.text import fold
 
@@ -19,7 +21,7 @@ _ZONE_WORDS = {
 ZONES = {fold(word): zone for zone, words in _ZONE_WORDS.items() for word in words.split(", ")}
 
 _TYPE_WORDS = {
-    "land": "lands, manabase, mana base, terrains, tierras, länder, terre, terrenos",
+    "land": "lands, terrains, tierras, länder, terre, terrenos",
     "power": "powers",
     "creature": "creatures",
     "instant": "instants",
@@ -48,6 +50,5 @@ TYPES = {fold(word): kind for kind, words in _TYPE_WORDS.items() for word in [ki
 def category_tags(category: str) -> frozenset[str]:
     """The tags for a player's category: its own name, and `land` for `Lands` or `Basic lands`."""
     name = fold(category)
-    first, _, last = name.rpartition(" ")
-    lands = last == "lands" and not {"non", "no", "not", "extra", "for", "to", "find", "destroy"} & set(first.split())
+    lands = re.fullmatch("(?:(?:non-?)?basic|utility|dual|fetch|shock|tap|snow|other) ?lands", name)
     return frozenset(filter(None, [name, TYPES.get(name, "land" if lands else "")]))
