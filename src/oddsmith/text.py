@@ -24,7 +24,7 @@ _LOOKALIKES = str.maketrans(
         **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
         **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a", ""),
         **dict.fromkeys("\r\u2028\u2029\x85", "\n"),
-        "−": "-",
+        **dict(zip("−０１２３４５６７８９", "-0123456789", strict=True)),
     }
 )
 _QUOTES = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’", "'")})
@@ -87,7 +87,7 @@ def decode(data: bytes, origin: str = "") -> str:
 
 
 def tidy(text: str) -> str:
-    """Line ends as `\\n`, odd spaces and minus signs as plain ones, and accents composed."""
+    """Line ends as `\\n`, odd spaces, digits and minus signs as plain ones, and accents composed."""
     text = re.sub("\r+\n", "\n", text) if "\r\r" in text[:10_000] and "\r\r\n" in text else text.replace("\r\n", "\n")
     if text.isascii():
         return text.replace("\r", "\n").replace("\x1a", "")

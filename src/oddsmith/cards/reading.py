@@ -1,6 +1,5 @@
 """Any deck list to a `DeckList`: its format, then its game, then its cards."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,11 @@ from oddsmith.cards.data.lands import settle
 from oddsmith.cards.data.library import Library, Ref
 from oddsmith.cards.deck import MAX_DECK, Card, Deck, Entry
 from oddsmith.cards.decklist import BadCount, DeckList, Slot
+from oddsmith.cards.lists import remarks
 from oddsmith.cards.lists.describing import describe, tagged
-from oddsmith.cards.lists.games import magic_format, odd_size, with_commander
+from oddsmith.cards.lists.commanders import magic_format, with_commander
 from oddsmith.cards.lists.known import game_of
-from oddsmith.cards.lists.listing import COMMANDER, MAIN, Line, Listing, Text, copies
+from oddsmith.cards.lists.listing import MAIN, Line, Listing, Text
 from oddsmith.cards.lists.simple import read_simple
 from oddsmith.cards.rules import Rules, rules_for
 from oddsmith.errors import OddsmithError, Place
@@ -40,25 +40,23 @@ def read_list(
     words, origin = read_text(source)
     text = Text(words, origin, isinstance(source, str) and "\n" not in words, rules_for(game).name)
     listing = _listing(text)
-    typed = listing.typed
     library = Library(cards)
     refs = [Ref(line.name or line.id, line.id) for line in listing.lines]
     rules = rules_for(text.game or _game(listing, library, refs))
-    described = describe(listing.lines, library.find(refs, rules), rules, typed)
+    described = describe(listing.lines, library.find(refs, rules), rules, listing.typed)
     zones, notes, warnings = _settled(_zones(listing.lines, tagged(described, tags or {}, rules)), rules)
-    slots = zones.pop(MAIN, ())
-    if not typed and size is None and not any(slot.formulas for slot in slots):
-        odd = odd_size(copies(listing.lines, MAIN), rules, copies(listing.lines, COMMANDER))
-        warnings += (odd,) if odd else ()
-    return DeckList(
+    read = DeckList(
         rules,
         listing.format,
-        slots,
+        zones.pop(MAIN),
         tuple(zones.items()),
-        rules.size if typed and size is None else size,
+        rules.size if listing.typed and size is None else size,
         size is not None,
-        (*listing.notes, *_left_out(zones), *notes),
-        (*listing.warnings, *library.warnings, *warnings),
+    )
+    return replace(
+        read,
+        notes=(*listing.notes, *remarks.notes(read, listing), *notes),
+        warnings=(*listing.warnings, *library.warnings, *warnings, *remarks.warnings(read, listing)),
     )
 
 
@@ -69,13 +67,6 @@ def _check_size(size: object) -> None:
 
 
 def _listing(text: Text) -> Listing:
-    if (
-        text.typed
-        and "." in text.words
-        and re.fullmatch(r"(?i)[^;]*\.(?:txt|csv|dec|dek|dck|cod|ydk|mwdeck)\s*", text.words)
-    ):
-        remedy = "Check its name and its folder. In Python, name a file with a Path: a str is the list itself."
-        raise OddsmithError(f'"{text.words}" is not a list of cards, but looks like the name of a file', remedy)
     listing = with_commander(read_simple(text) or formats.read(text))
     if not any(line.zone == MAIN for line in listing.lines):
         zones = " and ".join(dict.fromkeys(line.zone for line in listing.lines))
@@ -120,8 +111,3 @@ def _settled(zones: Zones, rules: Rules) -> tuple[Zones, tuple[str, ...], tuple[
         deck = replace(deck, warnings=(*deck.warnings, warning))
     main = tuple(Slot(card, *slot[1:]) for slot, card in zip(zones[MAIN], deck.cards, strict=True))
     return zones | {MAIN: main}, deck.notes, deck.warnings
-
-
-def _left_out(zones: Zones) -> list[str]:
-    sizes = [f"{name} ({sum(slot.copies for slot in slots)})" for name, slots in zones.items()]
-    return [f"not shuffled: {', '.join(sizes)}"] if sizes else []

@@ -108,6 +108,8 @@ def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rul
         tags = tags - {"power"} | {"power cards"}
     if "makes" in fields:
         fields = {"approximated": "", "choose": False} | fields
+    if attributes.keys() & {"attack", "tapped", "choose", "effect"}:
+        fields["from_data"] = False
     if "tapped" in fields:
         fields["loyal"] = False
     if "attack" in fields:

@@ -20,9 +20,12 @@ _GAMES_WITH_LANDS = ("", "magic", "commander", "eternal")  # Yu-Gi-Oh! has a For
 
 def known_card(name: str, rules: Rules) -> Card | None:
     """The land of this name. One that is just called Land, Power or Sigil has no known colour."""
-    if fold(name) not in _KNOWN or rules.name not in _GAMES_WITH_LANDS:
+    key = fold(name)
+    if " // " in key and not key.startswith(PLACEHOLDERS):  # a printing with two faces, or a remark
+        key = key.partition(" // ")[0]
+    if key not in _KNOWN or rules.name not in _GAMES_WITH_LANDS:
         return None
-    tags, colour = _KNOWN[fold(name)]
+    tags, colour = _KNOWN[key]
     return Card(name, tags=LAND_TAGS | tags, makes=colour if colour and colour in rules.colours else None, typed=True)
 
 

@@ -39,7 +39,7 @@ _NOTE = (
     rf"|#(?P<quoted>{_QUOTED})(?::(?P<share>[^\s#]*))?|#!?(?P<tag>.*?)(?=#|\s[A-Za-z]+\s*=|$))"
 )
 _PRINTING = r"\s\((?P<set>\w{0,6})\)\s+(?P<number>\S*[0-9★]\S*)$"
-_SET = r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$"
+_SET = r"(?:\s<[^<>]*>)?\s[(\[](?![WUBRGC]+[)\]]|[0-9]+[)\]])[A-Z0-9_]{2,6}[)\]](?:\s\((?:F|FE)\))?$"
 
 
 def places(text: Text) -> Iterator[Place]:
@@ -54,7 +54,7 @@ def places(text: Text) -> Iterator[Place]:
         whole = Place.whole(row, text.origin, None if text.typed else number)
         if ";" in row and (single or (re.search(rf";\s*{_COUNTED}|;\s*$", row) and row.lstrip()[0] not in "#/")):
             pieces = (_trimmed(whole, *piece.span()) for piece in re.finditer(_PIECE, row))
-            yield from (piece for piece in pieces if piece.words)
+            yield from [piece for piece in pieces if piece.words] or [whole.part(0, 0)]
         else:
             yield _trimmed(whole, 0, len(row))
 

@@ -18,6 +18,7 @@ MAYBEBOARD = "maybeboard"
 ASIDE = "set aside"
 
 TYPED = "typed list"
+USUAL_SIZES = frozenset({30, 40, 45, 60, 75, 80, 99, 100})
 
 
 class Text(NamedTuple):

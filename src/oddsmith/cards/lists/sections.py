@@ -3,19 +3,19 @@
 from itertools import groupby
 
 from oddsmith.cards.lists.headings import Dialect, Item, Mark, items
-from oddsmith.cards.lists.listing import COMMANDER, COMPANION, MAIN, SIDEBOARD, Line, Listing, Text, copies
+from oddsmith.cards.lists.listing import COMMANDER, COMPANION, MAIN, SIDEBOARD, USUAL_SIZES, Line, Listing, Text, copies
+from oddsmith.cards.lists.neighbours import with_neighbours
 from oddsmith.cards.lists.words import category_tags
 from oddsmith.errors import listed
 
-USUAL_SIZES = frozenset({30, 40, 45, 60, 75, 80, 99, 100})
-FULL_SIDEBOARD = 15
-
+_FULL_SIDEBOARD = 15
 _NO_SIDEBOARD = ("pokemon", "lorcana")
 
 
 def read_sections(text: Text, dialect: Dialect) -> Listing:
     """Read a text list. A bare line that may be a title or a card is whichever gives the deck a usual size."""
-    found = items(text, dialect)
+    found = list(items(text, dialect))
+    found = found if text.typed else with_neighbours(found, dialect)
     as_cards = _listing(found, text, dialect)
     doubtful = [] if text.typed else _doubtful(found)
     if not doubtful:
@@ -23,7 +23,7 @@ def read_sections(text: Text, dialect: Dialect) -> Listing:
     lines = [line for at in doubtful if isinstance(line := found[at], Line)]
     alone = [_is_blank(found, at + 1) for at in doubtful]
     for at, line, lone in zip(doubtful, lines, alone, strict=True):
-        found[at] = Mark("comment" if lone or len(lines) == 1 else "category", line.place, line.name)
+        found[at] = Mark("comment" if lone or (at == 0 and len(lines) == 1) else "category", line.place, line.name)
     as_titles = _listing(found, text, dialect)
     fits = [copies(listing.lines, MAIN) in USUAL_SIZES for listing in (as_cards, as_titles)]
     names = listed([line.name for line in lines], "and")
@@ -126,12 +126,12 @@ def _by_blocks(listing: Listing, found: list[Item]) -> Listing:
         note = f"{listed([line.name for line in first], 'and')}, above the blank line: read as the commander"
         return listing._replace(lines=(*_moved(first, COMMANDER), *second), notes=(note,))
     whole = copies(first, MAIN) + below
-    one_deck = above not in USUAL_SIZES and below > FULL_SIDEBOARD and whole in USUAL_SIZES
-    commented = "comment" in kinds and (above < 40 or below > FULL_SIDEBOARD or isinstance(blocks[1][0], Mark))
+    one_deck = above not in USUAL_SIZES and below > _FULL_SIDEBOARD and whole in USUAL_SIZES
+    commented = "comment" in kinds and (above < 40 or below > _FULL_SIDEBOARD or isinstance(blocks[1][0], Mark))
     if one_deck or commented:
         return listing._replace(notes=("the blank line was read as spacing, not as the start of a sideboard",))
     listing = listing._replace(lines=(*first, *_moved(second, SIDEBOARD)))
-    if above < 40 or below > FULL_SIDEBOARD or (whole == 60 and above != 59):
+    if above < 40 or below > _FULL_SIDEBOARD or (whole == 60 and above != 59):
         warning = f"the {below} cards after the blank line were read as a sideboard. If they are not, remove that line"
         return listing._replace(warnings=(*listing.warnings, warning))
     return listing

@@ -19,7 +19,7 @@ _LINE = re.compile(
 def read_simple(text: Text) -> Listing | None:
     """None unless every line is that simple."""
     words, origin = text.words, text.origin
-    if not text.typed or len(words) > 10_000 or "AAE" in words:
+    if not text.typed or len(words) > 10_000 or re.search(r"AAE|, [0-9{]", words):
         return None
     lines, position = [], 0
     while position < len(words):
