@@ -52,6 +52,7 @@ def install(extras):
     project = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
     if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project):
         sys.exit("The install failed; pip's reason is above. Check the network connection, and run this again.")
+    succeeds(PYTHON, "-m", "compileall", ROOT / "src", quiet=True)  # as pip does for an ordinary install
     RECEIPT.write_text(" ".join([state, *extras]))
 
 

@@ -82,8 +82,9 @@ def test_a_list_is_not_taken_for_a_file(deck):
     assert keywords("deck", deck) == {"deck": deck}
 
 
-@pytest.mark.parametrize("name", ["burn.txt", "4 colour.dek", "decks/burn", "C:\\decks\\burn", "burn.list"])
+@pytest.mark.parametrize("name", ["burn.txt", "4 colour.dek", "decks/burn", "C:\\decks\\burn", "burn.list", "elves"])
 def test_a_missing_file_is_not_taken_for_a_list(name):
+    Path("elves.txt").touch()
     with pytest.raises(OddsmithError, match="there is no file"):
         keywords("deck", name)
 

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import shutil
 import sys
 from dataclasses import replace
@@ -20,11 +21,12 @@ _PLAIN |= {"│": "|", "├": "+", "└": "`", "–": "-", "—": "-", "·": "*"
 
 
 def prepare() -> None:
-    """Let a terminal that lacks some characters show stand-ins for them."""
+    """A terminal that lacks some characters shows stand-ins for them. A file gets UTF-8, so that no name is lost."""
     codecs.register_error("stand-in", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="stand-in")
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=stream.encoding if chosen else "utf-8", errors="stand-in")
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
@@ -41,9 +43,10 @@ def width() -> int:
 def say(text: str) -> None:
     try:
         print(text, flush=True)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again on its way out
+        if isinstance(error, BrokenPipeError):
+            raise
         raise OddsmithError(f"cannot write the output: {error.strerror}", "Send it somewhere else.") from None
 
 

@@ -1,9 +1,7 @@
 """The `oddsmith` program: read the arguments, call one public function, print its table."""
 
-import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
 from oddsmith.cli import console, usage, values
 from oddsmith.cli.meter import progress_shown
@@ -29,8 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        with suppress(OSError):  # or Python would complain again when it flushes on the way out
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return 0
 

@@ -16,7 +16,7 @@ _FRAME = 0.1
 @contextmanager
 def progress_shown() -> Iterator[None]:
     meter = _Meter()
-    thread = threading.Thread(target=meter.draw if sys.stderr.isatty() else meter.log, daemon=True)
+    thread = threading.Thread(target=meter.draw if sys.stderr and sys.stderr.isatty() else meter.log, daemon=True)
     thread.start()
     try:
         with listening(meter.listen):

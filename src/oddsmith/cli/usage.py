@@ -212,7 +212,8 @@ def _overview(names: list[str]) -> str:
         "",
         (oddsmith.__doc__ or "").split("\n")[0],
     ]
-    return "\n".join([*head, "", "Commands:", *lines, "", _EXAMPLES])
+    tail = _EXAMPLES if names == commands() else f"Each has its own options and examples: oddsmith {names[0]} --help"
+    return "\n".join([*head, "", "Commands:", *lines, "", tail])
 
 
 def _whole_parser() -> argparse.ArgumentParser:

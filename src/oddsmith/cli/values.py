@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith.cli.signatures import Argument, arguments
-from oddsmith.errors import OddsmithError, Place, suggestion
+from oddsmith.errors import OddsmithError, Place, listed, suggestion
 from oddsmith.text import MAX_FILE_BYTES, check_size, decode, unreadable
 
 _STDIN = "standard input"
@@ -91,6 +91,8 @@ def _source(argument: Argument, word: str) -> str | bytes | Path:
         return Path(word)
     if not re.search(r"[;\n]|://", word) and (_DECK_SUFFIX.search(word) or _FILE_NAME.fullmatch(word)):
         raise unreadable(Path(word), FileNotFoundError())
+    if re.fullmatch(r"[\w-]{1,100}", word) and (meant := sorted(map(str, Path().glob(f"{word}.*")))):
+        raise OddsmithError(f'there is no file "{word}"', f"Did you mean {listed(meant)}?")
     return word
 
 

@@ -34,7 +34,7 @@ def lay_out(table: Table) -> Layout:
     extras = [sheet for sheet in table.tables.values() if sheet.shown]
     replaced = {measure for sheet in extras for measure in sheet.replaces}
     rows = [row for row in table.rows if row.measure not in replaced]
-    shared = _shared(table.rows)
+    shared = _shared(rows)
     sheets: list[Sheet] = []
     for axes, answers in _grouped(rows, lambda row: frozenset(row.params.keys() - shared)).items():
         ordered = [name for name in answers[0].params if name in axes]

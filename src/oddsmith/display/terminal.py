@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from oddsmith.answers import Sheet, Table
+from oddsmith.answers import Answer, Sheet, Table
 from oddsmith.display.cells import cell_text
 from oddsmith.display.layout import lay_out, numeric_columns
 
 WIDTH = 100
 
 _GAP = "  "
-_NARROWEST = 16  # a column of words is not squeezed below this
+_LONG_WORD = 20  # a longer one may be broken to make a table fit
 # Besides escape sequences, the marks that reverse the direction of text could make one number look like another.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WHOLE_PART = re.compile(r"[≈<>]?-?[\d,]+|")
@@ -23,6 +23,7 @@ class _Column(NamedTuple):
     texts: list[str]
     numeric: bool
     width: int
+    least: int  # the width that it can be squeezed to
 
 
 def to_text(table: Table, width: int = WIDTH) -> str:
@@ -77,7 +78,8 @@ def _width(text: str) -> int:
 def _sheet_lines(sheet: Sheet, width: int) -> Iterator[str]:
     yield from _paragraphs([sheet.title], width)
     columns = [_column(sheet, index, numeric) for index, numeric in enumerate(numeric_columns(sheet))]
-    for number, part in enumerate(_fitted(columns, width)):
+    answers = (index for row in sheet.rows for index, cell in enumerate(row) if isinstance(cell, Answer))
+    for number, part in enumerate(_fitted(columns, max(1, min(answers, default=1)), width)):
         if number:
             yield ""
         if any(column.heading for column in part):
@@ -93,7 +95,10 @@ def _column(sheet: Sheet, index: int, numeric: bool) -> _Column:
     )
     if numeric:
         texts = _on_the_point(texts)
-    return _Column(heading, texts, numeric, max(map(_width, [heading, *texts])))
+    width = max(map(_width, [heading, *texts]))
+    words = [*heading.split(), *(texts if numeric else (word for text in texts for word in text.split()))]
+    longest = max(map(_width, words), default=0)
+    return _Column(heading, texts, numeric, width, longest if numeric else min(longest, _LONG_WORD))
 
 
 def _on_the_point(texts: list[str]) -> list[str]:
@@ -110,24 +115,26 @@ def _span(columns: Sequence[_Column]) -> int:
     return sum(column.width for column in columns) + len(_GAP) * (len(columns) - 1)
 
 
-def _fitted(columns: list[_Column], width: int) -> list[list[_Column]]:
-    """The columns with their words wrapped; if they are still too wide, in parts that each repeat the first."""
-    squeezed = list(columns)
-    while _span(squeezed) > width:
-        loose = [index for index, column in enumerate(squeezed) if not column.numeric and column.width > _NARROWEST]
-        if not loose:
-            break
-        index = max(loose, key=lambda index: squeezed[index].width)
-        squeezed[index] = squeezed[index]._replace(width=min(width, squeezed[index].width - 1))
-    else:
+def _squeezed(columns: Sequence[_Column], width: int) -> list[_Column]:
+    """Narrow the widest columns of words until all fit in `width`, or none can give more."""
+    result = list(columns)
+    while _span(result) > width and (loose := [n for n, column in enumerate(result) if column.width > column.least]):
+        widest = max(loose, key=lambda n: result[n].width)
+        result[widest] = result[widest]._replace(width=max(result[widest].least, min(width, result[widest].width - 1)))
+    return result
+
+
+def _fitted(columns: list[_Column], labels: int, width: int) -> list[list[_Column]]:
+    """The columns with their words wrapped; if they are still too wide, in parts that each repeat the labels."""
+    if _span(squeezed := _squeezed(columns, width)) <= width:
         return [squeezed]
-    first, *others = (c if c.numeric else c._replace(width=min(c.width, max(_NARROWEST, width // 3))) for c in columns)
-    parts = [[first]]
-    for column in others:
-        if len(parts[-1]) > 1 and _span([*parts[-1], column]) > width:
-            parts.append([first])
+    repeated = _squeezed(columns[:labels], width // 2)
+    parts = [list(repeated)]
+    for column in columns[labels:]:
+        if len(parts[-1]) > labels and _span([*parts[-1], column]) > width:
+            parts.append(list(repeated))
         parts[-1].append(column)
-    return parts
+    return [_squeezed(part, width) for part in parts]
 
 
 def _row_lines(columns: Sequence[_Column], texts: Sequence[str]) -> Iterator[str]:
