@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from fractions import Fraction
 from itertools import islice, product
 from typing import TypeVar
@@ -55,6 +55,11 @@ def counts(given: Sweep, origin: str, least: int = 0) -> list[int]:
     return [int(value) for value in found]
 
 
+def count(given: Number, origin: str) -> int:
+    """One whole number, 0 or more, such as `--extra`."""
+    return counts([number(given, origin)], origin)[0]
+
+
 def sides(given: str | Sequence[str]) -> list[Side]:
     known: dict[str, Side] = {"play": "play", "draw": "draw"}
     words = [word.strip().lower() for word in (given.split(",") if isinstance(given, str) else given)]
@@ -75,10 +80,14 @@ def variables(given: Mapping[str, Sweep] | None) -> dict[str, list[Value]]:
 
 def points(axes: Mapping[str, Sequence[T]]) -> list[dict[str, T]]:
     """Every combination, with the last axis moving fastest. No axes give one empty point."""
-    size = math.prod(map(len, axes.values()))
+    check_size(axes.values())
+    return [dict(zip(axes, combination, strict=True)) for combination in product(*axes.values())]
+
+
+def check_size(axes: Iterable[Sized]) -> None:
+    size = math.prod(map(len, axes))
     if size > MAX_POINTS:
         raise _too_many(f"{size:,}", None)
-    return [dict(zip(axes, combination, strict=True)) for combination in product(*axes.values())]
 
 
 def _stretch(place: Place) -> Iterable[Value]:

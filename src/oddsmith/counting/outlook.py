@@ -1,5 +1,6 @@
 """How a query will turn out from each opening hand: what a player weighs a keep or a bottom by."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import comb, lcm
 from operator import sub
@@ -42,7 +43,7 @@ class Outlook:
     """
 
     def __init__(
-        self, query: Query, kinds: Kinds, zones: list[Zone], sizes: Sizes, copies: Hand, hand_sizes: set[int]
+        self, query: Query, kinds: Kinds, zones: Sequence[Zone], sizes: Sizes, copies: Hand, hand_sizes: set[int]
     ) -> None:
         numbers = range(len(kinds))
         cells = [Cell(kind, 0) for kind in numbers] + [Cell(k, zone) for k in numbers for zone in range(1, len(zones))]

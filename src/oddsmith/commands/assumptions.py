@@ -1,0 +1,165 @@
+"""How a question about a deck was read and what was assumed, in words, to stand beside its numbers."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from oddsmith.cards.deck import BLANK
+from oddsmith.cards.rules import Rules
+from oddsmith.cards.sets import Members
+from oddsmith.commands.drawing import Drawing
+from oddsmith.counting.clock import Clock
+from oddsmith.counting.mulligans import allowed
+from oddsmith.counting.opening import Habits
+from oddsmith.counting.questions import conditions
+from oddsmith.counting.sitting import Sitting
+from oddsmith.language.tree import Node
+
+_NAMED = 6  # cards that the reading of one name lists
+
+Part = tuple[int, str]  # the card's place in the deck, and its name with a % for the number of copies
+
+
+class Reading(NamedTuple):
+    """What one part of a sweep found out on the way to its numbers."""
+
+    copies: tuple[int, ...]
+    blanks: int
+    clocks: Sequence[Clock]
+    names: dict[str, list[Part]]
+    notes: Sequence[str]
+    warnings: Sequence[str]
+    aim: str
+
+
+def reading(sitting: Sitting, clocks: Sequence[Clock], aim: str, *nodes: Node) -> Reading:
+    deck, names = sitting.deck, sitting.names
+    notes, warnings = [*deck.notes], [*deck.warnings, *names.sets.warnings]
+    for given in (given for node in nodes for given in conditions(node)):
+        notes.append(f"{given.body.place.words} is counted only in the games where {given.condition.place.words}")
+    if names.translator.mana_asked:
+        approximated = {card.name: card.approximated for card, n in deck.entries if n and card.approximated}
+        by_reason = {why: [name for name in approximated if approximated[name] == why] for why in approximated.values()}
+        notes += [f"approximated: {'; '.join(cards)} ({why})" for why, cards in by_reason.items()]
+    if deck.rules.must_hold:
+        tag = deck.rules.must_hold
+        if sitting.required():
+            notes.append(f"a hand with no {tag} is dealt again")
+        else:
+            warnings.append(f"no card is tagged #{tag}, so a hand with no {tag} is not dealt again, as it would be")
+    if any(card.shares for card in deck.cards):
+        notes.append("a share is a rule of thumb: that part of the copies, picked at random, carries the tag")
+    return Reading(
+        tuple(copies - gone for copies, gone in zip(sitting.copies, sitting.gone, strict=True)),
+        sitting.copies[-1] if deck.cards[-1] == BLANK else 0,
+        clocks,
+        {name: _parts(sitting, members) for name, members in names.sets.readings.items()},
+        notes,
+        warnings,
+        aim,
+    )
+
+
+def _parts(sitting: Sitting, members: Members) -> list[Part]:
+    pool = sitting.names.pool
+    parts = []
+    for origin in sorted({pool.origins[member] for member in members}):
+        card = pool.listed[origin]
+        partly = card.shares and sum(pool.origins[member] == origin for member in members) < 2 ** len(card.shares)
+        share = f"{card.shares[0][1]} of " if len(card.shares) == 1 else "a share of "
+        parts.append((origin, f"{share if partly else ''}% {card.name}"))
+    return parts
+
+
+def _span(numbers: Iterable[int]) -> str:
+    found = list(numbers)
+    return str(found[0]) if min(found) == max(found) else f"{min(found)}–{max(found)}"
+
+
+def assumptions(drawing: Drawing, readings: Sequence[Reading]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The notes and the warnings of a whole sweep."""
+    rules, habits = drawing.decklist.rules, drawing.habits
+    names = {name: parts for each in readings for name, parts in each.names.items()}
+    read = [_meaning(name, parts, readings) for name, parts in names.items()]
+    notes = ["; ".join([_deck_line(rules, readings), *read]), *_opening(habits, rules, readings[0].aim)]
+    notes += dict.fromkeys(note for each in readings for note in each.notes)
+    warnings = dict.fromkeys(warning for each in readings for warning in each.warnings)
+    return tuple(notes), (*warnings, *_idle_options(habits, rules))
+
+
+def _deck_line(rules: Rules, readings: Sequence[Reading]) -> str:
+    clocks = [clock for each in readings for clock in each.clocks]
+    blanks = f" ({_span(each.blanks for each in readings)} blanks)" if any(each.blanks for each in readings) else ""
+    parts = [f"{_span(sum(each.copies) for each in readings)} cards{blanks}", rules.title]
+    turns = [clock.turn for clock in clocks if clock.turn is not None]
+    if turns or rules.hand[0] != rules.hand[1]:
+        parts.append(" and ".join(dict.fromkeys(f"on the {clock.on}" for clock in clocks)))
+    if clocks:
+        opening = all(clock.now - clock.extra == clock.hand for clock in clocks)
+        when = f" by turn {_span(turns)}" if turns else " in the opening hand" if opening else ""
+        extra = f", {clocks[0].extra} extra included" if clocks[0].extra else ""
+        parts.append(f"{_span(clock.now for clock in clocks)} seen{when}{extra}")
+    return ", ".join(parts)
+
+
+def _meaning(name: str, parts: list[Part], readings: Sequence[Reading]) -> str:
+    cards = [words.replace("%", _span(each.copies[origin] for each in readings), 1) for origin, words in parts]
+    if len(cards) > _NAMED:
+        rest = _span(sum(each.copies[origin] for origin, _ in parts[_NAMED - 1 :]) for each in readings)
+        cards[_NAMED - 1 :] = [f"{rest} more"]
+    return f"{name} = {' + '.join(cards) or 'no card'}"
+
+
+def _opening(habits: Habits, rules: Rules, aim: str) -> list[str]:
+    notes, most = [], habits.most(rules)
+    if habits.hand:
+        notes.append(f"the hand is {habits.hand}, filled with blanks if it is short")
+    if habits.gone:
+        notes.append(f"gone from the deck: {habits.gone}")
+    if rules.smoothed:
+        low, high = rules.smoothed
+        notes.append(
+            f"the first hand has {low} to {high} power" if habits.smoothed else "the first hand is not smoothed"
+        )
+    if not most:
+        return [*notes, "no mulligan"] if rules.mulligan != "none" else notes
+    notes.append(f"mulligan: {_mulligan_rule(rules, most)}")
+    if habits.keep:
+        choice = " with some choice of bottom cards" if rules.mulligan == "london" and most > rules.free else ""
+        notes.append(f"a hand is kept if it meets {habits.keep.place.words}{choice}; the last hand is always kept")
+    if habits.keep and habits.chooses(rules) and aim:
+        prefer = habits.prefer if rules.mulligan == "london" else None
+        first = f"the highest {prefer.place.words}, then " if prefer else ""
+        what = "puts on the bottom" if rules.mulligan == "london" else "puts aside"
+        notes.append(f"the player {what} what is best for {first}{aim} (see --play-for); ties are picked at random")
+    return notes
+
+
+def _mulligan_rule(rules: Rules, most: int) -> str:
+    if rules.mulligan == "aside":
+        return "once, put any cards aside, draw as many, and shuffle those back"
+    if rules.mulligan == "london":
+        free = ", the first one free" if rules.free else ""
+        return f"London{free}, at most {most}; cards on the bottom are not seen"
+    sizes = ", then of ".join(str(deal.size) for deal in rules.redraws[:most])
+    power = rules.redraws[0].power
+    assumed = " (assumed for the second)" if most > 1 else ""
+    return (
+        f"a redraw of {sizes}, with {power[0]} to {power[-1]} power, evenly among those that the deck allows{assumed}"
+    )
+
+
+def _idle_options(habits: Habits, rules: Rules) -> list[str]:
+    """Options that were given and do nothing, lest the user think that they were applied."""
+    given = {"--mulligans": habits.mulligans, "--prefer": habits.prefer, "--play-for": habits.play_for}
+    if habits.best:
+        del given["--mulligans"]
+    if not habits.keep:
+        return [f"{flag} does nothing without --keep" for flag, value in given.items() if value]
+    idle = []
+    if habits.mulligans and habits.mulligans > allowed(rules, None) and not habits.best:
+        idle.append(f"the rules allow only {allowed(rules, None)} of the {habits.mulligans} mulligans")
+    if habits.prefer and (rules.mulligan != "london" or not habits.chooses(rules)):
+        idle.append("--prefer does nothing where no card goes on the bottom")
+    if habits.play_for and not habits._replace(best=False).chooses(rules):
+        idle.append("--play-for does nothing where the player has no cards to choose")
+    return idle
