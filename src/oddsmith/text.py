@@ -89,6 +89,8 @@ def decode(data: bytes, origin: str = "") -> str:
 def tidy(text: str) -> str:
     """Line ends as `\\n`, odd spaces, digits and minus signs as plain ones, and accents composed."""
     text = re.sub("\r+\n", "\n", text) if "\r\r" in text[:10_000] and "\r\r\n" in text else text.replace("\r\n", "\n")
+    if "\x1b" in text:  # colours, in what was copied from a terminal
+        text = re.sub(r"\x1b\[[0-9;]{0,30}m", "", text)
     if text.isascii():
         return text.replace("\r", "\n").replace("\x1a", "")
     whole = text.encode("utf-8", "replace").decode()  # drops half surrogates, which cannot be printed or stored

@@ -10,8 +10,8 @@ from oddsmith.cards.data.library import Library, Ref
 from oddsmith.cards.deck import MAX_DECK, Card, Deck, Entry
 from oddsmith.cards.decklist import BadCount, DeckList, Slot
 from oddsmith.cards.lists import remarks
-from oddsmith.cards.lists.describing import describe, tagged
 from oddsmith.cards.lists.commanders import magic_format, with_commander
+from oddsmith.cards.lists.describing import describe, tagged
 from oddsmith.cards.lists.known import game_of
 from oddsmith.cards.lists.listing import MAIN, Line, Listing, Text
 from oddsmith.cards.lists.simple import read_simple

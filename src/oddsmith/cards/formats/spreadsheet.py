@@ -30,7 +30,7 @@ _TITLE_ROWS = 20
 
 def read(text: Text) -> Listing | None:
     start = "\n".join(text.words.split("\n", 200)[:200])[:100_000]
-    if text.typed or "\n" not in start.strip() or not _seems_a_table(start):
+    if text.typed or not _seems_a_table(start):
         return None
     if text.words.count("\n") > MAX_LINES:
         raise too_many_lines(text.origin)
@@ -39,6 +39,9 @@ def read(text: Text) -> Listing | None:
     columns = _guessed(rows, delimiter) if top is None else _columns(rows[top].cells)
     if not columns:
         return None
+    if "name" not in columns:
+        place = Place.whole(text.words.split("\n")[rows[top or 0].line - 1], text.origin, rows[top or 0].line)
+        raise OddsmithError("no column holds the cards' names", 'Head that column "name".', place)
     sheet = _Sheet(text, columns)
     if any(re.search(r"[$€£.,]", row.cell(columns.get("cost"))) for row in rows):  # a price
         del columns["cost"]
@@ -54,20 +57,21 @@ def _seems_a_table(start: str) -> bool:
 
 
 def _columns(cells: Sequence[str]) -> Columns:
-    """The columns that a header names. None, unless it has the name's and another."""
+    """The columns that a header names, if this row is one."""
     folded = [fold(cell).strip(" .:*") for cell in cells]
     columns = {
         role: found[0]
         for role, words in _HEADERS.items()
         if (found := [folded.index(word) for word in words.split(", ") if word in folded])
     }
-    return columns if "name" in columns and len(cells) > 1 and (len(columns) > 1 or not cells[0][:1].isdigit()) else {}
+    named = "name" in columns and (len(columns) > 1 or not re.match(r"\s*[0-9{#/]", cells[0]))
+    return columns if len(cells) > 1 and (named or {"count", "quantity", "qty"} & set(folded)) else {}
 
 
 def _guessed(rows: Sequence[Row], delimiter: str) -> Columns:
     """With no header, the count and the name come first, in either order. Two cells and a tab are a plain list."""
     widths = {len(row.cells) for row in rows}
-    if len(widths) == 1 and min(widths) > 1 + (delimiter == "\t"):
+    if len(rows) > 1 and len(widths) == 1 and min(widths) > 1 + (delimiter == "\t"):
         for count in (0, 1):
             if all(re.fullmatch("[0-9]+x?", row.cells[count]) for row in rows):
                 return {"count": count, "name": 1 - count}

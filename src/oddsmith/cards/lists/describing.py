@@ -118,7 +118,7 @@ def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rul
         tags.add("land")
     fields |= _tags(card, tags, line.shares)
     if land is False:
-        fields.update(tags=fields["tags"] - LAND_TAGS, makes=None, borrows=None)
+        fields.update(tags=frozenset(fields["tags"]) - LAND_TAGS, makes=None, borrows=None)
     return fields
 
 

@@ -21,7 +21,7 @@ Reader = Callable[[Place], Line]
 
 # Compiled on first use, since a simple typed list needs none of them.
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
-_PIECE = rf"(?:(?<=[=#\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*"
+_PIECE = rf"(?:(?<=[=#\s]){_QUOTED}(?=\s|;|$)|^{_QUOTED}|<\w+=[^<>]{{0,80}}>|[^;])*+"
 _COUNTED = r"(?:[0-9]+[x×]?\s|\{)"
 _START = (
     r"(?:[-*•]\s+)?(?:(?P<zone>[^\W\d][\w ]{1,14}):\s*)?"
@@ -132,7 +132,7 @@ def read_tags(words: str, place: Place) -> Iterator[tuple[str, Fraction]]:
 
 def whole_count(words: str, place: Place) -> int:
     """A count as a cell or an XML attribute holds it: `4`, `4x`, or a spreadsheet's `4.0`."""
-    found = re.fullmatch(r"[x×]?([0-9]+)(?:[.,]0{1,2}|\s?[x×])?", words.strip(), re.IGNORECASE)
+    found = re.fullmatch(r"[x×]?([0-9]+)(?:[.,]0{1,2}|(?:[.,]0+)?e\+?0+|\s?[x×])?", words.strip(), re.IGNORECASE)
     if not found:
         raise OddsmithError(f'"{words[:40]}" is not a number of copies', "Write a whole number, 0 or more.", place)
     if len(found[1]) > 9 or int(found[1]) > MAX_DECK:

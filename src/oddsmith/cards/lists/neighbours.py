@@ -19,13 +19,14 @@ class _Page:
     def __init__(self, items: list[Item], dialect: Dialect) -> None:
         self.items, self.dialect = items, dialect
         lines = [item for item in items if isinstance(item, Line)]
-        self.total = copies(lines)
+        self.total, self.names = copies(lines), {fold(line.name) for line in lines}
         self.counts_lead = any(re.match(r"[-* ]*[0-9{]", line.place.words) for line in lines)
         self.below = [0] * len(items)
         for at in range(len(items) - 1, 0, -1):
             if isinstance(item := items[at], Line) and not _is_plural_type(item) and not _ends_in_number(item):
                 self.below[at - 1] = copies([item]) + self.below[at]
         self.titles = {at for at, item in enumerate(items) if isinstance(item, Mark) and self.is_title(at, item)}
+        self.has_categories = any(isinstance(item, Mark) and item.kind == "category" for item in items)
         self.counted_headings = {
             at
             for at, item in enumerate(items)
@@ -35,7 +36,7 @@ class _Page:
     def mark(self, at: int, mark: Mark) -> Item:
         if mark.kind == "category" and mark.size and mark.size != self.below[at] and not self.counts_lead:
             return Line(mark.name, mark.size, mark.place)  # `Land: 24`, in a list whose counts come last
-        if at in self.titles and (self.dialect.titled or len(self.titles) > 1 or mark.size == self.below[at]):
+        if at in self.titles and (self.dialect.titled or len(self.titles) + self.has_categories > 1):
             return mark._replace(kind="category")
         return mark
 
@@ -62,7 +63,8 @@ class _Page:
         numbered = re.match(r"\W*[0-9]", mark.place.words)
         if self.dialect.titled:
             return mark.place.words.startswith("//") and not numbered
-        fits = not numbered or mark.size == self.below[at]
+        opens = at == 0 or isinstance(self.items[at - 1], Mark)
+        fits = fold(mark.name) not in self.names and (not numbered or (opens and mark.size == self.below[at]))
         return fits and len(mark.name.split()) <= 3 and any(isinstance(x, Line) for x in self.items[at + 1 : at + 2])
 
 

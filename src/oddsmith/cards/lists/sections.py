@@ -71,12 +71,13 @@ class _Walk:
         self.warnings: list[str] = []
         self.zone, self.zone_start = MAIN, 0
         self.category: Mark | None = None
-        self.category_start = 0
+        self.category_start = self.shuffled = 0
         self.after_blank = self.subdivided = False
 
     def card(self, line: Line) -> None:
         categories = line.categories | category_tags(self.category.name) if self.category else line.categories
         self.lines.append(line._replace(zone=line.zone or self.zone, categories=categories))
+        self.shuffled += copies(self.lines[-1:], MAIN)
         self.after_blank = False
 
     def mark(self, mark: Mark) -> None:
@@ -97,7 +98,7 @@ class _Walk:
         """Sites that sort their groups by name put `Maybeboard` or `Sideboard` among those of the deck."""
         if self.zone == MAIN or mark.kind != "category" or self.subdivided or not self.after_blank:
             return False
-        return not mark.place.words.startswith(("#", "//")) and copies(self.lines, MAIN) not in USUAL_SIZES
+        return not mark.place.words.startswith(("#", "//")) and self.shuffled not in USUAL_SIZES
 
     def close_category(self) -> None:
         mark, lines, self.category = self.category, self.lines[self.category_start :], None
