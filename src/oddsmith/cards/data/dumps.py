@@ -1,7 +1,12 @@
-"""A service's dump, one card at a time: a JSON array, JSON Lines or `{"data": […]}`, gzipped or not."""
+"""A service's dump, one card at a time: a JSON array, JSON Lines or `{"data": […]}`, gzipped or not.
+
+Each card is parsed whole by `json`, from a window that slides over the file. That is quicker than a parser of events,
+and its memory does not grow with the square of a damaged file's nesting, as ijson's does.
+"""
 
 import codecs
 import gzip
+import json
 import os
 import re
 import zlib
@@ -9,56 +14,18 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-import ijson
-
 from oddsmith.cards.data.facts import Record
 from oddsmith.cards.data.services import SERVICES
 from oddsmith.cards.data.shelf import Shelf
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.progress import progress
 
-MAX_RECORD_BYTES = 5_000_000
+MAX_RECORD_LENGTH = 5_000_000
 MAX_RECORDS = 2_000_000
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 18
 _AGAIN = "Download it again, or run: oddsmith cards update GAME"
-
-
-class _Feed:
-    """A file's text as UTF-8, for the parser. `head` is its start, and `pending` the bytes read for one record."""
-
-    def __init__(self, file: IO[bytes], origin: str) -> None:
-        self._origin = origin
-        zipped = file.read(2) == b"\x1f\x8b"
-        file.seek(0)
-        self._file = gzip.GzipFile(fileobj=file) if zipped else file
-        first = self._file.read(_CHUNK)
-        self._decoder = codecs.getincrementaldecoder(_encoding(first))(errors="oddsmith-cp1252")
-        self.head = self._ready = self._decoder.decode(first).lstrip("\ufeff").encode(errors="replace")
-        self.pending = 0
-
-    def read(self, size: int = -1) -> bytes:
-        if not size:
-            return b""
-        data, self._ready = self._ready or self._decoder.decode(self._file.read(_CHUNK)).encode(errors="replace"), b""
-        self.pending += len(data)
-        if self.pending > MAX_RECORD_BYTES:
-            cause = f"one entry here is larger than the limit of {MAX_RECORD_BYTES / 1e6:g} MB, so it is not a card"
-            raise OddsmithError(cause, _remedy(), Place(origin=self._origin))
-        return data
-
-
-def _encoding(head: bytes) -> str:
-    """JSON starts with ASCII, so the zeros show UTF-16 with or without a byte order mark."""
-    return "utf-16-le" if head[3:4] == b"\0" else "utf-16-be" if head[2:3] == b"\0" else "utf-8"
-
-
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("oddsmith-cp1252", _as_cp1252)
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
 
 
 def read_dump(file: IO[bytes], origin: str) -> Shelf:
@@ -67,27 +34,21 @@ def read_dump(file: IO[bytes], origin: str) -> Shelf:
     first = next(records, None)
     game = next((game for game, service in SERVICES.items() if first and service.recognises(first)), None)
     if first is None or game is None:
-        raise OddsmithError("this is not a card database that oddsmith knows", _remedy(), Place(origin=origin))
+        titles = ", ".join(service.title for service in SERVICES.values())
+        remedy = f"Give a TOML card file, or the JSON of the cards from one of {titles}."
+        raise OddsmithError("this is not a card database that oddsmith knows", remedy, Place(origin=origin))
     service, shelf = SERVICES[game], Shelf.empty(game, origin)
-    shelf.add(filter(None, map(service.listing, filter(service.recognises, chain([first], records)))))
+    try:
+        shelf.add(filter(None, map(service.listing, filter(service.recognises, chain([first], records)))))
+    except UnicodeEncodeError:
+        raise OddsmithError("a name in this card database is damaged", _AGAIN, Place(origin=origin)) from None
     return shelf
-
-
-def _remedy() -> str:
-    titles = ", ".join(service.title for service in SERVICES.values())
-    return f"Give a TOML card file, or the JSON of the cards from one of {titles}."
 
 
 def _records(file: IO[bytes], origin: str) -> Iterator[Record]:
     size, count = file.seek(0, os.SEEK_END), 0
-    file.seek(0)
     try:
-        feed = _Feed(file, origin)
-        wrapped = re.search(rb'"data"\s*:\s*\[', feed.head)
-        path = "item" if feed.head.lstrip().startswith(b"[") else "data.item" if wrapped else ""
-        records: Iterator[Any] = ijson.items(feed, path, multiple_values=True, use_float=True)
-        for count, record in enumerate(records, 1):
-            feed.pending = 0
+        for count, record in enumerate(_values(_chunks(file)), 1):
             if count > MAX_RECORDS:
                 cause = f"this has more than the limit of {MAX_RECORDS:,} cards"
                 raise OddsmithError(cause, "Use Scryfall's Oracle Cards file, or a smaller part.", Place(origin=origin))
@@ -95,6 +56,57 @@ def _records(file: IO[bytes], origin: str) -> Iterator[Record]:
                 progress("Reading cards", file.tell(), size)
             if isinstance(record, dict):
                 yield record
-    except (ijson.JSONError, EOFError, zlib.error, gzip.BadGzipFile, ValueError):
-        cause = f"this card database is damaged or cut short, after {count:,} cards"
+    except (ValueError, RecursionError, OverflowError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+        limit = f"holds an entry past the limit of {MAX_RECORD_LENGTH / 1e6:g} MB"
+        fault = limit if isinstance(error, OverflowError) else "cut short"
+        cause = f"this card database is damaged or {fault}, after {count:,} cards"
         raise OddsmithError(cause, _AGAIN, Place(origin=origin)) from None
+
+
+def _values(chunks: Iterator[str]) -> Iterator[Any]:
+    """The items of the file's array, or else its values one after another."""
+    text, decoder = next(chunks, ""), json.JSONDecoder()
+    array = re.match(r"[\s\ufeff]*\[", text)
+    opening = array or re.search(r'"data"\s*:\s*\[', text)
+    at = opening.end() if opening else 0
+    while True:
+        at = between.end() if (between := _BETWEEN.match(text, at)) else at
+        if opening and text.startswith("]", at):
+            if any(rest.strip() and array for rest in chain([text[at + 1 :]], chunks)):
+                raise ValueError("more follows the array")
+            return
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except json.JSONDecodeError:
+            if len(text) - at > MAX_RECORD_LENGTH:
+                raise OverflowError from None
+            if (more := next(chunks, None)) is None:
+                if opening or at < len(text):
+                    raise
+                return
+            text, at = text[at:] + more, 0
+        else:
+            yield value
+
+
+def _chunks(file: IO[bytes]) -> Iterator[str]:
+    file.seek(0)
+    zipped = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    read = gzip.GzipFile(fileobj=file).read if zipped else file.read
+    data = read(_CHUNK)
+    # JSON starts with ASCII, so the zeros show UTF-16 with or without a byte order mark.
+    encoding = "utf-16-le" if data[3:4] == b"\0" else "utf-16-be" if data[2:3] == b"\0" else "utf-8"
+    decoder = codecs.getincrementaldecoder(encoding)(errors="oddsmith-cp1252")
+    while data:
+        yield decoder.decode(data)
+        data = read(_CHUNK)
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    """A stream cannot be tried in one encoding and then another, so each byte that is not UTF-8 is Windows-1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("oddsmith-cp1252", _as_cp1252)
