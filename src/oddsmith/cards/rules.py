@@ -42,6 +42,7 @@ class Rules:
     must_hold: str = ""
     prizes: int = 0
     smoothed: tuple[int, int] | None = None
+    has_lands: bool = True
     influence: bool = False
     colours: str = "WUBRGC"
     life: int | None = None
@@ -80,10 +81,14 @@ GAMES = {
         ),
         _MAGIC,
         Rules("commander", "Commander", 99, first_draw=(1, 1), free=1, life=40),
-        Rules("yugioh", "Yu-Gi-Oh!", 40, hand=(5, 5), mulligan="none", life=8000),
-        Rules("pokemon", "Pokémon", 60, first_draw=(1, 1), mulligan="none", must_hold="basic", prizes=6),
-        Rules("lorcana", "Lorcana", 60, mulligan="aside", life=20),
-        Rules("hearthstone", "Hearthstone", 30, hand=(3, 4), first_draw=(1, 1), mulligan="aside", life=30),
+        Rules("yugioh", "Yu-Gi-Oh!", 40, hand=(5, 5), mulligan="none", has_lands=False, life=8000),
+        Rules(
+            "pokemon", "Pokémon", 60, first_draw=(1, 1), mulligan="none", must_hold="basic", prizes=6, has_lands=False
+        ),
+        Rules("lorcana", "Lorcana", 60, mulligan="aside", has_lands=False, life=20),
+        Rules(
+            "hearthstone", "Hearthstone", 30, hand=(3, 4), first_draw=(1, 1), mulligan="aside", has_lands=False, life=30
+        ),
     ]
 }
 

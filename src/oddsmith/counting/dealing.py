@@ -1,10 +1,10 @@
 """Opening hands, as counts of each kind of card, and how a game deals them."""
 
-from math import comb, lcm, prod
+from math import comb, gcd, lcm, prod
 from operator import sub
 from typing import NamedTuple
 
-from oddsmith.cards.rules import Deal, Rules, Side
+from oddsmith.cards.rules import Rules, Side
 from oddsmith.counting.effort import TooRich
 from oddsmith.counting.layout import Hand
 from oddsmith.errors import OddsmithError
@@ -43,6 +43,14 @@ def hands(copies: Hand, size: int) -> list[tuple[Hand, int]]:
     return [(hand, ways) for hand, ways, left in partial if not left]
 
 
+class Demand(NamedTuple):
+    """A hand of `size` cards holds n cards of `kinds` with a chance in proportion to `weights[n]`, and is else random."""
+
+    size: int
+    kinds: frozenset[int]
+    weights: dict[int, int]
+
+
 class Dealer(NamedTuple):
     """Deals from `counts` copies of each kind.
 
@@ -63,37 +71,36 @@ class Dealer(NamedTuple):
         """The hands after this many mulligans, with weights in proportion to their chances."""
         if self.hand is not None and taken == self.taken:
             return [(self.hand, 1)]
+        size, kinds, weights = self.demand(taken)
+        dealt = hands(self.counts, size)
+        if not kinds:
+            return dealt
+        ways = {n: self._ways(size, kinds, n) for n in weights}
+        scale = lcm(*(ways[n] // gcd(ways[n], weights[n]) for n in weights))
+        each = {n: weights[n] * scale // ways[n] for n in weights}
+        return [(hand, w * each[n]) for hand, w in dealt if (n := sum(hand[kind] for kind in kinds)) in each]
+
+    def demand(self, taken: int) -> Demand:
         deal = self.rules.deals(self.on)[taken]
         if deal.size > sum(self.counts):
             cause = f"a deck of {sum(self.counts)} cards cannot deal a hand of {deal.size}"
             raise OddsmithError(cause, "Add cards, or fill it with blanks with --size.")
-        dealt = [(hand, ways) for hand, ways in hands(self.counts, deal.size) if self.allows(hand, taken)]
-        if deal.power:
-            dealt = self._balanced(dealt, deal)
-        if not dealt:
-            wanted = deal.power or self.rules.smoothed or (0,)
+        kinds, numbers = self.power, deal.power
+        if self.smoothed and not taken and self.rules.smoothed:
+            numbers = tuple(range(self.rules.smoothed[0], self.rules.smoothed[1] + 1))
+        elif any(self.counts[kind] for kind in self.required):
+            kinds, numbers = self.required, tuple(range(1, deal.size + 1))
+        elif not numbers:
+            kinds, numbers = frozenset(), (0,)
+        weights = {n: 1 if deal.power else ways for n in numbers if (ways := self._ways(deal.size, kinds, n))}
+        if not weights:
             raise OddsmithError(
-                f"this deck cannot deal a hand of {deal.size} with {wanted[0]} to {wanted[-1]} power",
+                f"this deck cannot deal a hand of {deal.size} with {numbers[0]} to {numbers[-1]} power",
                 "Tag its power cards with #power, or add card data with --cards.",
             )
-        return dealt
+        return Demand(deal.size, kinds, weights)
 
-    def allows(self, hand: Hand, taken: int) -> bool:
-        """Whether the game lets this hand stand."""
-        if self.smoothed and not taken and self.rules.smoothed:
-            low, high = self.rules.smoothed
-            return low <= self.power_in(hand) <= high
-        return any(hand[kind] for kind in self.required) or not any(self.counts[kind] for kind in self.required)
-
-    def power_in(self, hand: Hand) -> int:
-        return sum(hand[kind] for kind in self.power)
-
-    def balances(self, deal: Deal) -> dict[int, int]:
-        """The numbers of power that a balanced deal may have with this deck, and the ways to deal each."""
-        power, cards = self.power_in(self.counts), sum(self.counts)
-        return {n: ways for n in deal.power if (ways := comb(power, n) * comb(cards - power, deal.size - n))}
-
-    def _balanced(self, dealt: list[tuple[Hand, int]], deal: Deal) -> list[tuple[Hand, int]]:
-        totals = self.balances(deal)
-        scale = lcm(*totals.values())
-        return [(hand, ways * scale // totals[n]) for hand, ways in dealt if (n := self.power_in(hand)) in totals]
+    def _ways(self, size: int, kinds: frozenset[int], cards: int) -> int:
+        """How many hands hold just so many cards of these kinds."""
+        copies = sum(self.counts[kind] for kind in kinds)
+        return comb(copies, cards) * comb(sum(self.counts) - copies, size - cards)

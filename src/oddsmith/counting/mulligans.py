@@ -84,7 +84,7 @@ def splits(hand: Hand, size: int) -> Choices:
     return found
 
 
-def _mean(weighted: Iterable[tuple[Worth, int]], total: int) -> Worth:
+def mean(weighted: Iterable[tuple[Worth, int]], total: int) -> Worth:
     amount = sum(worth * weight for worth, weight in weighted)
     return amount / total if isinstance(amount, float) else Fraction(amount, total)
 
@@ -101,6 +101,7 @@ class Mulligans:
         self.effort = Effort("Weighing opening hands")
         self._values: dict[int, Worth] = {}
         self._dealt: dict[object, list[tuple[Hand, int]]] = {}
+        self._best_keeps: dict[tuple[Hand, int], tuple[Worth, Start]] = {}
         self._redrawn: dict[Start, Worth] = {}
 
     def dealt(self, taken: int) -> list[tuple[Hand, int]]:
@@ -115,30 +116,42 @@ class Mulligans:
         self.effort.spend(4 * len(choices))
         return choices
 
+    def best_keep(self, hand: Hand, taken: int) -> tuple[Worth, Start]:
+        """The most that keeping this hand is worth, and one way to get that."""
+        key = (hand, self.deals[taken].bottom)
+        if key not in self._best_keeps:
+            worth = self.player.worth
+            self._best_keeps[key] = max([(worth(start), start) for start, _ in self.bottoms(hand, taken)])
+        return self._best_keeps[key]
+
     def kept(self, hand: Hand, taken: int) -> Choices:
         """The player's equally good ways to keep this hand; none if the player takes a mulligan."""
         worth, keeps, score = self.player
-        choices, forced = self.bottoms(hand, taken), taken == self.last
+        forced = taken == self.last
+        if not keeps and not forced and self.best_keep(hand, taken)[0] < self.value(taken + 1):
+            return []
+        choices = self.bottoms(hand, taken)
         if keeps and not (forced and len(choices) == 1):
             choices = [choice for choice in choices if keeps(choice[0].kept, taken)] or (choices if forced else [])
         if score:
             choices = _top(choices, lambda choice: score(choice[0].kept, taken))
-        choices = _top(choices, lambda choice: worth(choice[0]))
-        return [] if not keeps and not forced and worth(choices[0][0]) < self.value(taken + 1) else choices
+        return _top(choices, lambda choice: worth(choice[0]))
 
     def value(self, taken: int) -> Worth:
-        """The worth of being dealt a hand after this many mulligans."""
+        """The worth of being dealt a hand after this many mulligans, to a player who has no rule."""
         if taken not in self._values:
             dealt = self.dealt(taken)
-            worths = ((self.value_of(hand, taken), weight) for hand, weight in dealt)
-            self._values[taken] = _mean(worths, sum(weight for _, weight in dealt))
+            total = sum(weight for _, weight in dealt)
+            if self.aside:
+                worths = [(self.redrawn(self.put_aside(hand)[0][0]), weight) for hand, weight in dealt]
+            else:
+                weights: dict[Worth, int] = defaultdict(int)
+                for hand, weight in dealt:
+                    weights[self.best_keep(hand, taken)[0]] += weight
+                again = self.value(taken + 1) if taken < self.last else min(weights)
+                worths = [(max(worth, again), weight) for worth, weight in weights.items()]
+            self._values[taken] = mean(worths, total)
         return self._values[taken]
-
-    def value_of(self, hand: Hand, taken: int) -> Worth:
-        if self.aside:
-            return self.redrawn(self.put_aside(hand)[0][0])
-        choices = self.kept(hand, taken)
-        return self.player.worth(choices[0][0]) if choices else self.value(taken + 1)
 
     def starts(self) -> Starts:
         """Where all the player's choices lead."""
@@ -185,7 +198,7 @@ class Mulligans:
 
     def redrawn(self, start: Start) -> Worth:
         """The mean worth of drawing new cards for those put aside."""
-        return _mean([(self._redraws(start), 1)], perm(self._library, sum(start.bottom)))
+        return mean([(self._redraws(start), 1)], perm(self._library, sum(start.bottom)))
 
     def _scaled(self, start: Start) -> Worth:
         """`redrawn`, times a number that is the same for every start and keeps whole numbers whole."""

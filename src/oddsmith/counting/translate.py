@@ -11,7 +11,7 @@ from oddsmith.counting import matching
 from oddsmith.counting import query as q
 from oddsmith.counting.clock import MAX_DECK_TERMS, Clock, no_turn
 from oddsmith.counting.query import Query, Stop
-from oddsmith.errors import OddsmithError, listed
+from oddsmith.errors import OddsmithError, Place, listed
 from oddsmith.language import arithmetic, tree
 from oddsmith.language.arithmetic import check_arity
 from oddsmith.language.scalar import misplaced, numbers, relation_of
@@ -144,9 +144,9 @@ class Translator:
                     raise OddsmithError("P and E cannot stand here", "Write a condition on the cards.", call.place)
                 return frame.mean(call, frame)
             case "pays":
-                return self.paying(self._typed_cost(call, frame), call, frame)
+                return self.paying(self._typed_cost(call, frame), call.place, frame)
             case "castable":
-                return self.paying(self._card_cost(call), call, frame)
+                return self.paying(self._card_cost(call), call.place, frame)
             case "combo":
                 check_arity(call, None, "combo(starter, extender)")
                 roles = [self.sets.members(role, frame.variables) for role in call.arguments]
@@ -157,11 +157,11 @@ class Translator:
         apply = arithmetic.function(call, DECK_FUNCTIONS).apply
         return q.apply(apply, tuple(self.number(part, frame) for part in call.arguments), call.place)
 
-    def paying(self, cost: Cost, node: Node, frame: Frame) -> Query:
+    def paying(self, cost: Cost, place: Place, frame: Frame) -> Query:
         """Whether some choice of the lands seen, at most one for each turn, can pay."""
         self.mana_asked = True
         turn = int(frame.variables["turn"]) if "turn" in frame.variables else None
-        cards, lands = self.sets.cards, self.sets.lands(node.place)
+        cards, lands = self.sets.cards, self.sets.lands(place)
         return q.join(
             1,
             [

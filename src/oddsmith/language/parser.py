@@ -1,12 +1,15 @@
 """Text to a syntax tree."""
 
 import re
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import lark
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from oddsmith.errors import OddsmithError, Place
@@ -14,6 +17,7 @@ from oddsmith.language import tree
 from oddsmith.language.arithmetic import plain
 from oddsmith.language.mistakes import explain
 from oddsmith.language.tree import Node
+from oddsmith.text import replacing
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 100
@@ -50,8 +54,22 @@ def parse_range(source: str | Place, origin: str = "") -> Node:
 
 @cache
 def _parser() -> Lark:
+    """Building the tables takes longer than a small question does, so they are kept in the user's cache folder.
+
+    lark's own cache would be a pickle in the shared temporary folder, and is not written atomically.
+    """
+    from platformdirs import user_cache_path
+
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", maybe_placeholders=False)
+    kept = user_cache_path("oddsmith") / f"grammar-{zlib.crc32(grammar.encode()):08x}-lark{lark.__version__}.pickle"
+    with suppress(Exception), kept.open("rb") as file:  # a missing or damaged file is only a slower start
+        return Lark.load(file)
+    parser = Lark(grammar, parser="lalr", maybe_placeholders=False)
+    with suppress(OSError, OddsmithError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(kept) as draft, draft.open("wb") as file:
+            parser.save(file)
+    return parser
 
 
 def _position(error: UnexpectedInput, place: Place) -> int:

@@ -1,0 +1,234 @@
+"""`mulligan`: the best keeps, bottoms and put-asides for a question."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, NamedTuple, Unpack
+
+from oddsmith.answers import Answer, Param, Sheet, Table, exact
+from oddsmith.cards.deck import BLANK
+from oddsmith.cards.sets import Members
+from oddsmith.commands import sweeps
+from oddsmith.commands.assumptions import Reading, assumptions, reading
+from oddsmith.commands.drawing import Drawing, Point
+from oddsmith.commands.options import DeckList, DrawOptions, Option, command
+from oddsmith.commands.workers import spread
+from oddsmith.counting.asking import Asking, mean_of
+from oddsmith.counting.dealing import Start
+from oddsmith.counting.layout import Hand
+from oddsmith.counting.mulligans import Worth, allowed
+from oddsmith.counting.opening import Seat
+from oddsmith.counting.questions import conditions, has_means, played_for, sort_of
+from oddsmith.counting.sitting import Sitting
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.language.parser import parse
+from oddsmith.language.tree import Node, Value
+
+Seats = list[tuple[Value, Seat]]  # each version of the deck, with its chance
+
+
+class _Part(NamedTuple):
+    rows: list[Answer]
+    summary: list[str]
+    chart: Sheet | None
+    reading: Reading
+
+
+@command
+def mulligan(
+    deck: DeckList,
+    question: Annotated[str, Option("what the player wants, such as 'Tower and Mine and Plant'", "QUESTION")],
+    *,
+    taken: Annotated[int, Option("the mulligans taken so far", "N")] = 0,
+    **options: Unpack[DrawOptions],
+) -> Table:
+    """The best mulligans for a question, beside taking none and beside your own rule.
+
+    Examples:
+        oddsmith mulligan '4 Tower; 4 Mine; 4 Plant' 'Tower and Mine and Plant' --game magic --turn 3
+        oddsmith mulligan '4 Tower; 4 Mine; 4 Plant' 'Tower and Mine and Plant' --turn 3 --hand 'Tower; Mine'
+        oddsmith mulligan deck.txt 'Amilli and castable(Amilli)' --turn 5 --keep '2 <= power <= 4'
+    """
+    node = parse(question)
+    drawing = Drawing.read(deck, options)
+    _check_question(node, drawing)
+    most, taken = allowed(drawing.decklist.rules, drawing.habits.mulligans), sweeps.count(taken or 0, "--taken")
+    if taken > most:
+        remedy = "Lower --taken, or raise --mulligans if the game allows more."
+        raise OddsmithError(f"{taken} mulligans were taken, but at most {most} can be", remedy, Place(origin="--taken"))
+    drawing = drawing._replace(habits=drawing.habits._replace(mulligans=most, taken=taken, best=True))
+    points = drawing.points()
+    work = partial(_weigh, drawing, node, len(points) == 1)
+    parts = spread(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
+    notes, warnings = assumptions(drawing, [part.reading for part in parts])
+    rows, chart = tuple(row for part in parts for row in part.rows), parts[0].chart
+    return Table(
+        "mulligan", question, rows, notes, warnings, (*parts[0].summary,), {"keep_chart": chart} if chart else {}
+    )
+
+
+def _check_question(node: Node, drawing: Drawing) -> None:
+    for given in conditions(node):
+        remedy = f"Ask for '{played_for(given)}': a player who aims at a conditional chance just dodges the condition."
+        raise OddsmithError('a mulligan cannot aim at a question with "given"', remedy, given.place)
+    if has_means(node) or sort_of(node, drawing.axes) == "value":
+        remedy = "Write the condition that the player wants, with no P or E around it."
+        raise OddsmithError("a mulligan needs a question about the cards drawn", remedy, node.place)
+
+
+def _weigh(drawing: Drawing, node: Node, explain: bool, point: Point) -> _Part:
+    habits, clock, params = drawing.habits, drawing.clock(point, [node]), drawing.params(point)
+    chance = sort_of(node, drawing.axes) == "chance"
+
+    def asking(**changes: object) -> Asking:
+        changed = habits._replace(**changes)  # type: ignore[arg-type]
+        return Asking(drawing._replace(habits=changed).sitting(point.variables), clock, [node])
+
+    def seats(most: int | None) -> Seats:
+        best = asking(keep=None, prefer=None, play_for=None, mulligans=most)
+        query = best.query(node)
+        return [(p, seat) for p, _, seat in best.sitting.plan(query, clock, query).versions if seat]
+
+    def row(label: Mapping[str, Param], value: Value) -> Answer:
+        return exact(
+            "move" if "move" in label else "chance" if chance else "mean", params | label, value, percent=chance
+        )
+
+    ruled, best = asking(best=False), seats(habits.mulligans)
+    chart, summary = None, []
+    if habits.hand:
+        moves = _moves(best)
+        rows = [row({"move": move}, value).marked(value == max(moves.values())) for move, value in moves.items()]
+        summary = _advice(ruled.sitting, best, moves) if explain else []
+    else:
+        values = {"best": _value(best), "never": _value(seats(habits.taken))}
+        if habits.keep:
+            values["keep"] = mean_of(ruled.spread(node))
+        rows = [row({"policy": policy}, value) for policy, value in values.items()]
+        if explain and habits.taken < habits.most(clock.rules):
+            chart, worth = _chart(ruled.sitting, max(best, key=lambda each: each[0])[1])
+            summary = [_chart_verdict(worth, values["best"], chance=chance)] if len(best) == 1 else []
+    return _Part(rows, summary, chart, reading(ruled.sitting, [clock], ruled.aim[1]))
+
+
+def _share(seat: Seat, worth: Worth) -> Fraction:
+    return Fraction(worth) / seat.outlook.scale
+
+
+def _value(seats: Seats) -> Value:
+    return sum(p * _share(seat, seat.mulligans.value(seat.dealer.taken)) for p, seat in seats)
+
+
+def _options(seat: Seat) -> dict[str, tuple[Worth, Start | None]]:
+    """The worth of each move on the known hand, and the cards that it parts with."""
+    mulligans, hand, taken = seat.mulligans, seat.dealer.hand, seat.dealer.taken
+    assert hand is not None
+    options: dict[str, tuple[Worth, Start | None]] = {"keep": mulligans.best_keep(hand, taken)}
+    if mulligans.aside and (choices := mulligans.put_aside(hand, least=1)):
+        options["mulligan"] = mulligans.redrawn(choices[0][0]), choices[0][0]
+    elif taken < mulligans.last:
+        options["mulligan"] = mulligans.value(taken + 1), None
+    return options
+
+
+def _moves(seats: Seats) -> dict[str, Value]:
+    moves: dict[str, Value] = {}
+    for p, seat in seats:
+        for move, (worth, _) in _options(seat).items():
+            moves[move] = moves.get(move, 0) + p * _share(seat, worth)
+    return moves
+
+
+def _advice(sitting: Sitting, seats: Seats, moves: Mapping[str, Value]) -> list[str]:
+    seat = max(seats, key=lambda each: each[0])[1]
+    parted = {move: _cards(sitting, seat, start.bottom) for move, (_, start) in _options(seat).items() if start}
+    bottom = f"put {parted['keep']} on the bottom" if parted["keep"] else ""
+    if "mulligan" not in moves or moves["keep"] >= moves["mulligan"]:
+        left = "No mulligan is left. " if "mulligan" not in moves else ""
+        tie = " A mulligan is just as good." if moves["keep"] == moves.get("mulligan") else ""
+        return [f"{left}Keep{', and ' + bottom if bottom else ''}.{tie}"]
+    if "mulligan" in parted:
+        return [f"Mulligan: put aside {parted['mulligan']}."]
+    return ["Mulligan." + (f" If you do keep, {bottom}." if bottom else "")]
+
+
+def _cards(sitting: Sitting, seat: Seat, counts: Hand) -> str:
+    """So many cards of each kind, named from the known hand."""
+    pool, held = sitting.names.pool, sitting.held(seat.opening.clock)
+    named = []
+    for kind, wanted in zip(seat.kinds, counts, strict=True):
+        for origin in sorted({pool.origins[card] for card in kind}, reverse=True):
+            if cards := min(wanted, held[origin]):
+                wanted -= cards
+                card = pool.listed[origin]
+                named.append(f"{cards} {card.name if card != BLANK else 'blank' + 's' * (cards > 1)}")
+    return " and ".join(named)
+
+
+def _chart(sitting: Sitting, seat: Seat) -> tuple[Sheet, Fraction]:
+    from oddsmith.counting.keep_chart import holding_rule, keep_rules
+
+    features = _features(sitting, seat)
+    labels = [_label(sitting, seat, kind, features) for kind in range(len(seat.kinds))]
+    if seat.mulligans.aside:
+        caps, worth = holding_rule(seat.mulligans)
+        limits = [min(copies, seat.opening.clock.hand) for copies in seat.dealer.counts]
+        held = [
+            (label, "none" if not cap else "all" if cap == limit else f"up to {cap}")
+            for label, cap, limit in zip(labels, caps, limits, strict=True)
+            if limit
+        ]
+        return Sheet("Keep chart: put the rest aside", ("cards", "hold on to"), tuple(held)), _share(seat, worth)
+    stages, worth = keep_rules(seat.mulligans, features)
+    rows = []
+    for taken, rules, bottom in stages:
+        deal = seat.mulligans.deals[taken]
+        lines = ["always"] if rules == ["true"] else [*rules[:1], *(f"or {rule}" for rule in rules[1:])] or ["never"]
+        rows.append((taken, deal.size - deal.bottom, lines[0], ", ".join(labels[kind] for kind in bottom[:3])))
+        rows += [("", "", line, "") for line in lines[1:]]  # type: ignore[misc]
+    chart = Sheet("Keep chart, on the cards as dealt", ("mulligans", "cards", "keep if", "bottom first"), tuple(rows))
+    if not any(stage.bottom for stage in stages):
+        chart = replace(chart, columns=chart.columns[:3], rows=tuple(row[:3] for row in rows))
+    return chart, _share(seat, worth)
+
+
+def _features(sitting: Sitting, seat: Seat) -> dict[str, frozenset[int]]:
+    """The counts that a chart may use, as the kinds that each one adds up. The names are those of the language."""
+    sets, rules = sitting.names.sets, sitting.deck.rules
+    named: dict[str, Members] = {
+        name if re.fullmatch(r"[^\W\d]\w*|\w+\(.*\)", name) else f'"{name}"': members
+        for name, members in sets.readings.items()
+    }
+    spells = {name: members for name, members in named.items() if not any(sets.cards[at].is_land for at in members)}
+    if sitting.names.translator.mana_asked:
+        lands = named["power" if rules.influence else "land"] = frozenset(sets.tagged["land"])
+        for colour in rules.colours:
+            named[f'makes("{colour}")'] = frozenset(at for at in lands if colour in (sets.cards[at].makes or ""))
+    for group in (spells, {name: named[name] for name in sets.readings if name in named}):
+        if 1 < len(group) <= 4:
+            named[f"({' | '.join(group)})"] = frozenset().union(*group.values())
+    features: dict[frozenset[int], str] = {}
+    for name, members in named.items():
+        kinds = frozenset(number for number, kind in enumerate(seat.kinds) if members.issuperset(kind))
+        if kinds and sum(len(seat.kinds[kind]) for kind in kinds) == len(members):
+            features.setdefault(kinds, name)
+    return {name: kinds for kinds, name in features.items()}
+
+
+def _label(sitting: Sitting, seat: Seat, kind: int, features: Mapping[str, frozenset[int]]) -> str:
+    if not any(kind in kinds for kinds in features.values()):
+        return "other cards"
+    for name, kinds in features.items():
+        if kinds == {kind}:
+            return name.strip('"')
+    names = [*dict.fromkeys(sitting.names.pool.cards[card].name for card in seat.kinds[kind])]
+    return " / ".join(names) if len(names) < 3 else f"{names[0]} and the like"
+
+
+def _chart_verdict(chart: Value, best: Value, *, chance: bool) -> str:
+    if chart == best:
+        return "The chart is best play, if the cards that you part with are the best ones."
+    shown = f"{float(chart):.2%}" if chance else f"{float(chart):.4g}"
+    return f"Following the chart, and parting with the best cards, gives {shown}. Use --hand for a close call."

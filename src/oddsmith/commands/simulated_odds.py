@@ -1,0 +1,132 @@
+"""`odds --simulate`: the same questions, answered by shuffling."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from math import prod
+
+from oddsmith.answers import Answer, exact, to_float
+from oddsmith.commands import sweeps
+from oddsmith.commands.assumptions import Reading, reading
+from oddsmith.commands.drawing import Drawing, Point
+from oddsmith.commands.options import SimulationOptions, SweepOptions
+from oddsmith.commands.workers import spread
+from oddsmith.counting import query as q
+from oddsmith.counting.asking import Asking, impossible
+from oddsmith.counting.questions import Sort, conditions, has_means, is_mean
+from oddsmith.counting.sitting import Plan
+from oddsmith.counting.translate import Frame
+from oddsmith.errors import OddsmithError
+from oddsmith.language import tree
+from oddsmith.language.tree import Node, Value
+from oddsmith.playing.intervals import Batch, batches, simulated_chance, simulated_mean
+from oddsmith.playing.shuffles import tally
+
+MAX_VALUES = 200_000  # that a simulated number may take
+
+
+class _Options(SimulationOptions, SweepOptions, total=False):
+    pass
+
+
+def simulated(drawing: Drawing, node: Node, sort: Sort, options: _Options) -> list[tuple[list[Answer], Reading]]:
+    games, seed = sweeps.count(options.get("simulate") or 0, "--simulate"), options.get("seed") or 0
+    points, runs = drawing.points(), batches(games, seed)
+    work = partial(_shuffle, _Plans(drawing, node, sort))
+    tallies = spread(work, [*product(points, runs)], "Shuffling", options.get("jobs"), options.get("cluster"))
+    results = []
+    for number, point in enumerate(points):
+        found = sum(tallies[number * len(runs) : (number + 1) * len(runs)], Counter())
+        found.pop(None, None)
+        if not found:
+            raise impossible(node, f"came up in none of the {games:,} games", "Simulate more games, or count exactly.")
+        asking, query = _asked(drawing, node, sort, point)
+        params, counted = drawing.params(point), {value or 0: hits for value, hits in found.items()}
+        if sort == "value" and not has_means(node):
+            rows = [exact("value", params, asking.value(node))]
+        elif sort == "chance" or (isinstance(node, tree.Call) and node.function == "p"):
+            rows = [replace(simulated_chance(sort, params, found[1], found.total(), seed), games=games)]
+        else:
+            values = _values(query, asking.sitting.size)
+            mean = simulated_mean("mean", params, counted, (to_float(min(values)), to_float(max(values))), seed)
+            rows = [
+                simulated_chance("chance", {**params, "outcome": value}, counted[value], found.total(), seed)
+                for value in (sorted(counted) if sort == "number" else ())
+            ]
+            rows = [replace(row, games=games) for row in (*rows, replace(mean, measure="mean" if rows else "value"))]
+        results.append((rows, reading(asking.sitting, [asking.clock], asking.aim[1], node)))
+    return results
+
+
+class _Plans:
+    """Keeps the last point's plan, and with it the player's choices, from one batch to the next."""
+
+    def __init__(self, drawing: Drawing, node: Node, sort: Sort) -> None:
+        self.asked = (drawing, node, sort)
+        self.last: tuple[Point, Plan] | None = None
+
+    def at(self, point: Point) -> Plan:
+        if not self.last or self.last[0] != point:
+            asking, query = _asked(*self.asked, point)
+            self.last = point, asking.sitting.plan(query, asking.clock, asking.aim[0])
+        return self.last[1]
+
+
+def _shuffle(plans: _Plans, item: tuple[Point, Batch]) -> Counter[Value | None]:
+    return tally(plans.at(item[0]), item[1])
+
+
+def _asked(drawing: Drawing, node: Node, sort: Sort, point: Point) -> tuple[Asking, q.Query]:
+    """What each game is scored by. A weighted sum of means is the mean of the weighted sum, so it has one interval."""
+    asking = Asking(drawing.sitting(point.variables), drawing.clock(point, [node]), [node])
+    if not has_means(node):
+        return asking, asking.query(node)
+
+    def marked(call: tree.Call, frame: Frame) -> q.Query:
+        return q.Apply(_mean, (asking.inside(call, frame),))
+
+    whole = q.total((asking.sitting.names.query(node, asking.frame._replace(mean=marked), condition=False), 1))
+    parts = whole.parts if isinstance(whole, q.Linear) else ()
+    nested = any(
+        has_means(call.arguments[0]) for call in tree.walk(node) if isinstance(call, tree.Call) and is_mean(call)
+    )
+    linear = all(isinstance(part, q.Apply) and part.function is _mean for part, _ in parts)
+    if sort != "value" or nested or not linear or (len(parts) > 1 and any(conditions(node))):
+        raise OddsmithError(
+            "a simulation gives an honest interval only for a weighted sum of P and E, or for one of them with given",
+            "Simulate each P or E alone, or leave out --simulate.",
+            node.place,
+        )
+    return asking, whole
+
+
+def _mean(value: Value) -> Value:
+    """Marks a `P` or an `E`: in one game, that is the value of what it holds."""
+    return value
+
+
+def _values(query: q.Query, cards: int) -> set[Value]:
+    """Every value that the query can take, and perhaps more."""
+    if isinstance(query, q.Linear):
+        steps: list[Iterable[Value]] = [[each * n for n in range(cards + 1)] for _, _, each in query.counts]
+        steps += [[weight * value for value in _values(part, cards)] for part, weight in query.parts]
+        sums = {query.offset}
+        for step in steps:
+            sums = {a + b for a, b in _combinations([sums, set(step)])}
+        return sums
+    if isinstance(query, q.Apply):
+        parts = [_values(part, cards) for part in query.parts]
+        if query.function is None:
+            return parts[1] | parts[2]
+        results = (q.attempt(query.function, values, None) for values in _combinations(parts))
+        return {value for value in results if not isinstance(value, q.Stop)}
+    return {0, 1} if isinstance(query, tuple) else set() if isinstance(query, q.Stop) else {query}
+
+
+def _combinations(sets: list[set[Value]]) -> Iterable[tuple[Value, ...]]:
+    if prod(map(len, sets)) > MAX_VALUES:
+        cause = f"this number may take more than the limit of {MAX_VALUES:,} values, so its mean has no honest interval"
+        raise OddsmithError(cause, "Simulate a condition on it, such as N >= 10.")
+    return product(*sets)

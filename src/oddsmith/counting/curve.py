@@ -1,0 +1,134 @@
+"""Whether a card can be cast on time: the four cases, what is at fault, and what would mend it."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith.cards.costs import Cost, Payment
+from oddsmith.cards.deck import LAND_TAGS, Card, Deck, Entry
+from oddsmith.counting import query as q
+from oddsmith.counting.clock import Clock
+from oddsmith.counting.layout import merge
+from oddsmith.counting.sitting import Memory, Sitting
+from oddsmith.errors import Place
+from oddsmith.language.arithmetic import hypergeometric
+
+TARGET = Fraction(9, 10)
+MAX_MEND = 20  # cards changed
+MAX_KINDS_PLAYED_FOR = 7  # with more, the player's choices go by the number of lands and not by their colours
+
+
+class Cases(NamedTuple):
+    """The four cases of drawn and castable, and the part of `dead` in which there are too few lands."""
+
+    live: Fraction
+    dead: Fraction
+    missed: Fraction
+    neither: Fraction
+    short: Fraction
+    colour_blind: bool
+
+    @property
+    def drawn(self) -> Fraction:
+        return self.live + self.dead
+
+    @property
+    def lands(self) -> Fraction:
+        """The chance of enough lands, with the card in hand."""
+        return 1 - self.short / self.drawn if self.drawn else Fraction(1)
+
+    @property
+    def colours(self) -> Fraction:
+        """The chance of the right colours, with the card and enough lands."""
+        return self.live / (self.drawn - self.short) if self.drawn > self.short else Fraction(1)
+
+
+def seen(sitting: Sitting, name: str) -> q.Query:
+    """Whether a card of this name is seen."""
+    cards = sitting.names.pool.cards
+    return q.truth(q.count(frozenset(at for at, card in enumerate(cards) if card.name == name), q.NOW))
+
+
+def cases(sitting: Sitting, name: str, cost: Cost, clock: Clock, *, colour_blind: bool = False) -> Cases:
+    """The player plays for the card to be live or, if `colour_blind`, for the card and enough lands."""
+    translator, frame = sitting.names.translator, sitting.frame(clock)
+    drawn = seen(sitting, name)
+    castable = translator.paying(cost, Place(), frame)
+    enough = translator.paying(_without_colours(cost), Place(), frame)
+    aim = q.join(0, [castable, drawn])
+    colour_blind |= len(merge(len(sitting.names.pool.cards), [aim])) > MAX_KINDS_PLAYED_FOR
+    # 0 for too few lands, 1 for the wrong colours, 2 for castable; and 3 more if it is drawn.
+    query = q.total((q.choice(castable, 2, enough), 1), (drawn, 3))
+    spread = sitting.chances(query, clock, q.join(0, [enough, drawn]) if colour_blind else aim)
+    p = [spread.get(case, Fraction(0)) for case in range(6)]
+    return Cases(p[5], p[3] + p[4], p[2], p[0] + p[1], p[3], colour_blind)
+
+
+def _without_colours(cost: Cost) -> Cost:
+    return cost._replace(ways=(Payment(min(way.total for way in cost.ways), ()),))
+
+
+def more_lands(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
+    """How many other spells have to become lands for the number of lands to reach the target."""
+    decks = [*_with_more_lands(sitting.deck, name)]
+    steps = _first(sitting, decks, lambda at: cases(at, name, _without_colours(cost), clock).lands >= TARGET)
+    return "" if steps is None else f"+{steps} {'power' if clock.rules.influence else 'land' + 's' * (steps > 1)}"
+
+
+def more_sources(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
+    """How many lands have to gain which colours for the colours to reach the target."""
+    changes = [*_with_more_sources(sitting.deck, cost.ways[0])]
+    decks = [deck for _, deck in changes]
+    steps = _first(sitting, decks, lambda at: cases(at, name, cost, clock, colour_blind=True).colours >= TARGET)
+    added = [colour for colour, _ in changes[: steps or 0]]
+    return " ".join(f"+{added.count(colour)} {colour}" for colour in clock.rules.colours if colour in added)
+
+
+def _first(sitting: Sitting, decks: list[Deck], mended: Callable[[Sitting], bool]) -> int | None:
+    """How many steps along ever better decks it takes."""
+    steps = bisect_left(
+        decks, True, key=lambda deck: mended(Sitting(deck, sitting.variables, sitting.habits, Memory()))
+    )
+    return steps + 1 if steps < len(decks) else None
+
+
+def _swapped(deck: Deck, at: int, card: Card) -> Deck:
+    """The deck with one copy of an entry changed for `card`."""
+    entries = dict(deck.entries)
+    entries[deck.entries[at].card] -= 1
+    return replace(
+        deck, entries=tuple(map(Entry._make, ({card: 0} | entries | {card: entries.get(card, 0) + 1}).items()))
+    )
+
+
+def _with_more_lands(deck: Deck, name: str) -> Iterator[Deck]:
+    land = Card("(another land)", tags=LAND_TAGS, makes="", typed=True)
+    for _ in range(MAX_MEND):
+        spells = [at for at, (card, n) in enumerate(deck.entries) if n and not card.is_land and card.name != name]
+        if not spells:
+            return
+        yield (deck := _swapped(deck, spells[-1], land))
+
+
+def _with_more_sources(deck: Deck, payment: Payment) -> Iterator[tuple[str, Deck]]:
+    """Again and again, the scarcest colour is given to the land that does least for this cost."""
+    wanted = set("".join(payment.pips))
+    for _ in range(MAX_MEND):
+        lands = {at: entry for at, entry in enumerate(deck.entries) if entry.copies and entry.card.is_land}
+        total = sum(entry.copies for entry in lands.values())
+        options = []
+        for pip in dict.fromkeys(payment.pips):
+            lacking = [at for at, (card, _) in lands.items() if not set(pip) & set(card.makes or "")]
+            if lacking:
+                sources = total - sum(lands[at].copies for at in lacking)
+                chance = hypergeometric(total, sources, min(total, payment.total or 1), payment.pips.count(pip), ">=")
+                options.append(
+                    (chance, pip, min(lacking, key=lambda at: len(wanted & set(lands[at].card.makes or ""))))
+                )
+        if not options:
+            return
+        _, pip, at = min(options)
+        card = lands[at].card
+        yield pip[0], (deck := _swapped(deck, at, replace(card, makes=(card.makes or "") + pip[0])))

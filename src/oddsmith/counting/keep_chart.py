@@ -1,0 +1,147 @@
+"""Best mulligans, boiled down to a few conditions on counts that a player can learn.
+
+Keeping a hand gains its worth less that of a mulligan. A rule is a box: an interval for each count. Rules are added
+one at a time, each the box that gains the most among the hands not yet kept, found by widening and narrowing one count
+at a time. The search only proposes: what the chart is worth is then worked out exactly.
+"""
+
+from collections.abc import Mapping, Sequence
+from operator import sub
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsmith.counting.dealing import Start
+from oddsmith.counting.layout import Hand
+from oddsmith.counting.mulligans import Mulligans, Worth, mean
+
+MAX_RULES = 4  # for one hand
+
+_WORTH_A_RULE = 0.001  # of the hand's worth
+_SEEDS = 4
+
+Floats = NDArray[np.float64]
+Box = dict[int, tuple[int, int]]  # the counts that matter, and their ends
+Features = Mapping[str, frozenset[int]]  # the kinds that each name counts
+
+
+class Stage(NamedTuple):
+    """After `taken` mulligans, keep a hand that meets any of `rules`. `bottom` has the kinds to part with first."""
+
+    taken: int
+    rules: list[str]
+    bottom: list[int]
+
+
+def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], Worth]:
+    """The chart, and its worth to a player who follows it and puts the best cards on the bottom."""
+    first, last = mulligans.dealer.taken, mulligans.last
+    stages = [Stage(last, ["true"], _bottom_order(mulligans, last, [hand for hand, _ in mulligans.dealt(last)]))]
+    worth = mulligans.value(last)
+    for taken in range(last - 1, first - 1, -1):
+        dealt = mulligans.dealt(taken)
+        total = sum(weight for _, weight in dealt)
+        keeps = [mulligans.best_keep(hand, taken)[0] for hand, _ in dealt]
+        hands = np.array([hand for hand, _ in dealt])
+        counts = np.array([hands[:, sorted(kinds)].sum(axis=1) for kinds in features.values()]).reshape(-1, len(dealt))
+        unit = max(*map(abs, keeps), abs(worth)) or 1
+        worths, chances = np.array([float(keep / unit) for keep in keeps]), np.array([w / total for _, w in dealt])
+        gains = (worths - float(worth / unit)) * chances
+        boxes = _boxes(counts, gains, _WORTH_A_RULE * float(np.abs(worths) @ chances))
+        kept = np.any([_inside(counts, box) for box in boxes], axis=0) if boxes else np.zeros(len(dealt), bool)
+        rules = [_written(box, list(features), counts) for box in boxes]
+        stage = Stage(taken, rules, _bottom_order(mulligans, taken, [dealt[at][0] for at in np.flatnonzero(kept)]))
+        stages = [stage] if kept.all() else [stage, *stages]
+        weighed = [(keep, weight) for keep, (_, weight), yes in zip(keeps, dealt, kept, strict=True) if yes]
+        worth = mean([*weighed, (worth, total - sum(weight for _, weight in weighed))], total)
+    return stages, worth
+
+
+def _inside(counts: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
+    inside = np.ones(counts.shape[1], bool)
+    for feature, (low, high) in box.items():
+        inside &= (counts[feature] >= low) & (counts[feature] <= high)
+    return inside
+
+
+def _boxes(counts: NDArray[np.int64], gains: Floats, enough: float) -> list[Box]:
+    if (gains >= 0).all():
+        return [{}]
+    boxes: list[Box] = []
+    gains = gains.copy()
+    while len(boxes) < MAX_RULES:
+        hands = np.argsort(-gains)[:_SEEDS]
+        seeds = [{}, *({feature: (int(n), int(n)) for feature, n in enumerate(counts[:, hand])} for hand in hands)]
+        found = [_improved(counts, gains, seed) for seed in seeds]
+        gain, box = max(((gains[_inside(counts, box)].sum(), box) for box in found), key=lambda each: each[0])
+        if gain <= (enough if boxes else 0):
+            break
+        boxes.append(box)
+        gains[_inside(counts, box)] = 0
+    return boxes
+
+
+def _improved(counts: NDArray[np.int64], gains: Floats, box: Box) -> Box:
+    """Give each count in turn its best interval, the widest among equals, until none changes."""
+    slack = 1e-12 * float(np.abs(gains).sum())
+    for _ in range(10):
+        before = box
+        for feature, values in enumerate(counts):
+            box = {other: ends for other, ends in box.items() if other != feature}
+            inside, top = _inside(counts, box), int(values.max())
+            sums = np.concatenate([[0], np.bincount(values[inside], gains[inside], top + 1).cumsum()])
+            spans = [(low, high) for low in range(top + 1) for high in range(low, top + 1)]
+            best = max(sums[high + 1] - sums[low] for low, high in spans)
+            good = [(low, high) for low, high in spans if sums[high + 1] - sums[low] >= best - slack]
+            if (ends := max(good, key=lambda span: span[1] - span[0])) != (0, top):
+                box[feature] = ends
+        if box == before:
+            break
+    return box
+
+
+def _written(box: Box, names: Sequence[str], counts: NDArray[np.int64]) -> str:
+    parts = []
+    for feature, (low, high) in sorted(box.items()):
+        name = names[feature]
+        if high == counts[feature].max():
+            parts.append(f"{name} >= {low}")
+        elif low == high:
+            parts.append(f"{name} = {low}")
+        else:
+            parts.append(f"{low} <= {name} <= {high}" if low else f"{name} <= {high}")
+    return " and ".join(parts) or "true"
+
+
+def _bottom_order(mulligans: Mulligans, taken: int, kept: Sequence[Hand]) -> list[int]:
+    """The kinds that best play puts on the bottom of these hands, those whose copies go most often first."""
+    if not mulligans.deals[taken].bottom or not kept:
+        return []
+    dealt = dict(mulligans.dealt(taken))
+    total = sum(dealt.values())
+    chances = np.array([dealt[hand] / total for hand in kept])
+    gone = chances @ np.array([mulligans.best_keep(hand, taken)[1].bottom for hand in kept])
+    shares = gone / np.maximum(chances @ np.array(kept), 1e-300)
+    return [int(kind) for kind in np.argsort(-shares, kind="stable") if shares[kind] > 0.02]
+
+
+def holding_rule(mulligans: Mulligans) -> tuple[Hand, Worth]:
+    """Under put-aside rules: the most copies of each kind to hold on to, and what doing just that is worth."""
+    dealt, size = mulligans.dealt(0), mulligans.deals[0].size
+    total = sum(weight for _, weight in dealt)
+
+    def worths(caps: Hand) -> list[tuple[Worth, int]]:
+        held = [(tuple(map(min, hand, caps)), hand, weight) for hand, weight in dealt]
+        return [(mulligans.redrawn(Start(kept, tuple(map(sub, hand, kept)))), weight) for kept, hand, weight in held]
+
+    def rough(caps: Hand) -> float:
+        return sum(float(worth) * (weight / total) for worth, weight in worths(caps))
+
+    limits = tuple(min(size, copies) for copies in mulligans.dealer.counts)
+    caps, before = (0,) * len(limits), None
+    while caps != before:
+        before = caps
+        for kind, limit in enumerate(limits):
+            caps = max((caps, *((*caps[:kind], cap, *caps[kind + 1 :]) for cap in range(limit + 1))), key=rough)
+    return caps, mean(worths(caps), total)
