@@ -42,6 +42,8 @@ class Columns(NamedTuple):
 
 
 def is_header(cells: Sequence[str]) -> bool:
+    if any(re.fullmatch(r"[-+$]?[\d.,/]+%?", cell) for cell in cells):
+        return False
     payoffs, chances = _candidates(cells, "payoff"), _candidates(cells, "probability")
     return any(payoff != chance for payoff in payoffs for chance in chances)
 
@@ -53,11 +55,11 @@ def is_number(cell: str) -> bool:
 
 def find(rows: Sequence[Row], origin: str) -> tuple[Columns, Sequence[Row]]:
     """The columns, and the rows under the header."""
-    headers = [index for index, row in enumerate(rows) if is_header(row.cells)]
-    if not headers:
+    first = next((index for index, row in enumerate(rows) if is_header(row.cells)), None)
+    if first is None:
         return _unheaded(rows, origin), rows
-    first = headers[0]
-    while first + 1 in headers:  # the one above is a title, such as "Payoffs, chances"
+    above, below = rows[first].cells, rows[first + 1].cells if rows[first + 1 :] else ()
+    if is_header(below) and sum(map(bool, below)) > sum(map(bool, above)):  # under a title such as "Payoffs, chances"
         first += 1
     header, body = rows[first], rows[first + 1 :]
     probability = _column(header, body, "probability", [], origin)

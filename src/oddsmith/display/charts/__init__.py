@@ -1,0 +1,90 @@
+"""The picture that suits a table's answers.
+
+Pictures are built as Vega-Lite specifications and drawn by vl-convert, with no network. Altair, which is slow to load,
+is needed only to hand one to a notebook. Users' words are only ever data or titles, never field names or expressions.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from oddsmith.answers import Table
+from oddsmith.display.charts import choosing, decks, gambles, games
+from oddsmith.display.charts.look import Look, Spec
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.text import replacing
+
+_SUFFIXES = (".svg", ".png", ".html")
+_WIDTH = 720
+_PICTURES: dict[str, Callable[[Table, Look], list[Spec]]] = {
+    "compare": gambles.panels,
+    "deck": decks.contents,
+    "report": decks.report,
+    "solve": games.panels,
+}
+
+
+def chart(table: Table) -> Any:
+    """An Altair chart, which a notebook shows without the network."""
+    import altair
+
+    drawn = altair.Chart.from_dict(specification(table))
+    object.__setattr__(drawn, "__class__", _offline(type(drawn)))
+    return drawn
+
+
+def to_svg(table: Table, dark: bool = False, width: int | None = None, *, titled: bool = True) -> str:
+    """On a transparent background, about `width` pixels wide. A page that states the question may drop the title."""
+    spec = specification(table, dark, width) | {"background": "transparent"}
+    return _svg({key: part for key, part in spec.items() if titled or key != "title"})
+
+
+def check_path(path: Path) -> None:
+    """Refuse, before any long work, a file that `save` could not write."""
+    place = Place(origin="--plot")
+    if path.suffix.lower() not in _SUFFIXES:
+        raise OddsmithError(f'cannot draw to "{path}"', "End the file's name with .svg, .png or .html.", place)
+    if not path.parent.is_dir():
+        raise OddsmithError(f'there is no folder "{path.parent}"', "Make it first, or name another.", place)
+
+
+def save(table: Table, path: Path) -> None:
+    """Write the chart as SVG or PNG, or the whole table with its chart as one HTML file."""
+    check_path(path)
+    if path.suffix.lower() == ".html":
+        from oddsmith.display.html import to_page
+
+        content = to_page(table).encode()
+    elif path.suffix.lower() == ".svg":
+        content = _svg(specification(table)).encode()
+    else:
+        import vl_convert
+
+        content = vl_convert.svg_to_png(_svg(specification(table)), scale=2)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def specification(table: Table, dark: bool = False, width: int | None = None) -> Spec:
+    look = Look(dark, width or _WIDTH, elastic=width is None)
+    panels = _PICTURES.get(table.command, choosing.panels)(table, look)
+    if not panels:
+        raise OddsmithError("these results have nothing to draw", "Leave out --plot.")
+    return look.figure(table, panels)
+
+
+def _svg(spec: Spec) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+@cache
+def _offline(kind: type) -> type:
+    """This kind of chart, shown as SVG: Altair's own display loads its scripts from the web."""
+
+    def bundle(self: Any, *_args: object, **_kwargs: object) -> dict[str, str]:
+        return {"image/svg+xml": _svg(self.to_dict())}
+
+    return type(kind.__name__, (kind,), {"_repr_mimebundle_": bundle})
