@@ -1,0 +1,174 @@
+"""`goldfish`: a deck played alone, as well as it can be played."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
+
+from oddsmith.answers import Answer, Sheet, Table
+from oddsmith.cards.deck import Deck
+from oddsmith.cards.rules import Side
+from oddsmith.commands import sweeps
+from oddsmith.commands.assumptions import _mulligan_rule, _span
+from oddsmith.commands.drawing import Drawing, Point
+from oddsmith.commands.options import (
+    DeckList,
+    DeckOptions,
+    OpeningOptions,
+    Option,
+    SimulationOptions,
+    SweepOptions,
+    TurnOptions,
+    command,
+)
+from oddsmith.commands.workers import spread
+from oddsmith.counting.mulligans import allowed
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.language.parser import parse
+from oddsmith.language.tree import Value
+from oddsmith.playing.intervals import Batch, batches
+from oddsmith.playing.question import Question
+
+if TYPE_CHECKING:
+    from oddsmith.playing.layout import Array
+    from oddsmith.playing.match import Match
+    from oddsmith.playing.remarks import Remarks
+
+
+class _Asked(OpeningOptions, SimulationOptions, total=False):
+    pass
+
+
+class GoldfishOptions(DeckOptions, TurnOptions, _Asked, SweepOptions, total=False):
+    pass
+
+
+class Goldfish(NamedTuple):
+    """A question, and how to answer it: by best play, or by simulating so many `games`. Any worker can be sent it."""
+
+    question: Question
+    games: int | None
+    seed: int
+
+    @classmethod
+    def of(cls, goal: str | None, life: int | None, options: _Asked) -> "Goldfish":
+        node = parse(goal) if goal and goal.strip() else None
+        if node and life is not None:
+            raise OddsmithError("--life is for the kill turn, and this has a goal", "In a goal, write damage >= 20.")
+        question = Question(
+            node,
+            None if life is None else sweeps.count(life, "--life"),
+            sweeps.count(options.get("mulligans") or 0, "--mulligans"),
+            bool(options.get("smoothed")),
+            options.get("hand"),
+            options.get("gone"),
+        )
+        games = options.get("simulate")
+        return cls(question, None if games is None else sweeps.count(games, "--simulate"), options.get("seed") or 0)
+
+    def match(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> "Match":
+        from oddsmith.playing.match import Match
+
+        return Match(self.question, deck, variables, turn, on)
+
+    def value(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> Answer:
+        """The mean kill turn, or the goal's chance."""
+        match = self.match(deck, variables, turn, on)
+        if self.games is None:
+            return match.solved(match.best_play(), {})[0]
+        return match.simulated([*map(match.played, batches(self.games, self.seed))], {}, self.seed)[0]
+
+
+class _Result(NamedTuple):
+    rows: list[Answer]
+    remarks: "Remarks"
+    first_turn: Sheet | None = None
+
+
+@command
+def goldfish(
+    deck: DeckList,
+    goal: Annotated[str | None, Option("such as 'cast(Amilli)'; with none, the kill turn", "GOAL")] = None,
+    *,
+    life: Annotated[int | None, Option("the damage to be dealt (default: the game's starting life)", "N")] = None,
+    **options: Unpack[GoldfishOptions],
+) -> Table:
+    """Play a deck alone, as well as it can be played: its kill turn, or its best chance of a goal.
+
+    Examples:
+        oddsmith goldfish '24 Mountain; 36 Bear cost=1R attack=2' --game magic
+        oddsmith goldfish deck.txt 'cast(Amilli)' --turn 5 --cards cards.toml --mulligans 1
+        oddsmith goldfish deck.txt 'mana >= 2 on turn 2 and mana >= 3 on turn 3' --cards cards.toml
+        oddsmith goldfish deck.txt --cards cards.toml --simulate 100000
+    """
+    fish, drawing = Goldfish.of(goal, life, options), Drawing.read(deck, {**options})
+    for name in {name.lower() for name in drawing.axes} & {"mana", "damage"}:
+        raise OddsmithError(f'"{name}" cannot be a variable here', "Give it another name.", Place(origin="--set"))
+    where = options.get("jobs"), options.get("cluster")
+    if fish.games is None:
+        results = spread(partial(_solved, fish, drawing), drawing.points(), "Sweeping", *where)
+    else:
+        results = _simulated(fish, drawing, batches(fish.games, fish.seed), *where)
+    sheets = [result.first_turn for result in results if result.first_turn and result.first_turn.rows]
+    found = [result.remarks for result in results]
+    return Table(
+        "goldfish",
+        goal if goal and fish.question.goal else f"The turn on which {found[0].life} damage is dealt",
+        tuple(row for result in results for row in result.rows),
+        _notes(fish, drawing, found),
+        tuple(dict.fromkeys(warning for each in found for warning in each.warnings)),
+        tables={"first_turn": sheets[0]} if sheets else {},
+    )
+
+
+def _match(fish: Goldfish, drawing: Drawing, point: Point) -> "Match":
+    return fish.match(drawing.decklist.deck(point.variables), point.variables, point.turn, point.on)
+
+
+def _solved(fish: Goldfish, drawing: Drawing, point: Point) -> _Result:
+    match = _match(fish, drawing, point)
+    best = match.best_play()
+    rows = match.solved(best, drawing.params(point))
+    return _Result(rows, match.remarks(), match.first_turn(best) if match.hand and len(drawing.points()) == 1 else None)
+
+
+def _played(fish: Goldfish, drawing: Drawing, task: tuple[Point, Batch]) -> "Array":
+    return _match(fish, drawing, task[0]).played(task[1])
+
+
+def _simulated(
+    fish: Goldfish, drawing: Drawing, each: Sequence[Batch], jobs: int | None, cluster: str | None
+) -> list[_Result]:
+    points = drawing.points()
+    sweeps.check_size([points, each])
+    tasks = [(point, batch) for point in points for batch in each]
+    tallies = iter(spread(partial(_played, fish, drawing), tasks, "Simulating", jobs, cluster))
+    results = []
+    for point in points:
+        match = _match(fish, drawing, point)
+        rows = match.simulated([next(tallies) for _ in each], drawing.params(point), fish.seed)
+        results.append(_Result(rows, match.remarks()))
+    return results
+
+
+def _notes(fish: Goldfish, drawing: Drawing, found: Sequence["Remarks"]) -> tuple[str, ...]:
+    from oddsmith.playing.remarks import by_card
+    from oddsmith.playing.simulation import KEEP, POLICY
+
+    question, rules = fish.question, drawing.decklist.rules
+    sides = " and ".join(f"on the {side}" for side in drawing.sides)
+    line = f"{_span(each.size for each in found)} cards, {rules.title}, {sides}, to turn {_span(each.turns for each in found)}"
+    notes = ["; ".join([line, *dict.fromkeys(meaning for each in found for meaning in each.meanings)])]
+    if fish.games is None:
+        notes.append("best play, without knowing the order of the deck")
+    else:
+        notes.append(f"this estimates a fixed policy, not best play: {POLICY}")
+    if not question.goal:
+        notes.append(f"a game not won by then counts as turn {_span(each.turns + 1 for each in found)}")
+    notes += [f"the hand is {question.hand}, filled with blanks if it is short"] if question.hand else []
+    notes += [f"gone from the deck: {question.gone}"] if question.gone else []
+    notes += ["the first hand is smoothed"] if question.smoothed else []
+    if most := min(question.mulligans, 1 if rules.mulligan == "aside" else allowed(rules, None)):
+        notes.append(f"mulligan: {_mulligan_rule(rules, most)}; {'taken at best' if fish.games is None else KEEP}")
+    else:
+        notes.append("no mulligan")
+    return (*notes, *dict.fromkeys(note for each in found for note in each.notes), *by_card(found))

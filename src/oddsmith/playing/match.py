@@ -1,0 +1,142 @@
+"""A goldfish question, and its answers for one deck."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from oddsmith.answers import Answer, Param, Sheet
+from oddsmith.cards.deck import BLANK, Deck, Entry
+from oddsmith.cards.picks import pick
+from oddsmith.cards.rules import Side
+from oddsmith.counting.dealing import Dealer, Start
+from oddsmith.counting.mulligans import allowed
+from oddsmith.errors import OddsmithError, Place
+from oddsmith.language.tree import Value
+from oddsmith.playing.best import BestPlay
+from oddsmith.playing.first_turn import FirstTurn
+from oddsmith.playing.intervals import Batch, simulated_chance, simulated_mean
+from oddsmith.playing.kinds import setting_for
+from oddsmith.playing.layout import MAX_TURN, Array
+from oddsmith.playing.model import Game
+from oddsmith.playing.question import Question
+from oddsmith.playing.remarks import Remarks, remarks
+from oddsmith.playing.search import MAX_WORK, Search
+from oddsmith.playing.simulation import simulate
+
+MAX_LIFE = 1_000_000
+
+_LINES = 8  # ways to play the first turn that are shown
+
+Params = Mapping[str, Param]
+
+
+class Match:
+    """One question about one deck, up to one turn."""
+
+    def __init__(
+        self, question: Question, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side
+    ) -> None:
+        turns = question.last_turn(variables) if turn is None else turn
+        if not 1 <= turns <= MAX_TURN:
+            cause = f"play runs from turn 1 to the limit of turn {MAX_TURN}, not to turn {turns}"
+            raise OddsmithError(cause, "Name a turn such as 8.", Place(origin="--turn"))
+        self.deck = deck = _without(deck, question.gone)
+        self.setting = setting = setting_for(deck, question.goal or _life(question, deck), turns, variables)
+        self.game = Game(setting, on)
+        if deck.size < self.game.hand_size:
+            cause = f"a deck of {deck.size} cards cannot deal a hand of {self.game.hand_size}"
+            raise OddsmithError(cause, "Add cards, or fill it with blanks with --size.")
+        self.hand = _filled(deck, question.hand, self.game.hand_size) if question.hand else None
+        counts = None if self.hand is None else setting.counted(self.hand)
+        self.dealer = Dealer(setting.copies, deck.rules, on, setting.lands, setting.required, question.smoothed, counts)
+        self.mulligans = min(question.mulligans, 1 if deck.rules.mulligan == "aside" else allowed(deck.rules, None))
+
+    def remarks(self) -> Remarks:
+        return remarks(self.deck, self.setting)
+
+    def best_play(self, work: int = MAX_WORK) -> BestPlay:
+        return BestPlay(Search(self.game, work), self.dealer, self.mulligans)
+
+    def solved(self, best: BestPlay, params: Params) -> list[Answer]:
+        """The goal's chance, or the mean kill turn and the chance of each; then keep or mulligan, for a known hand."""
+        worth, *chances = best.values()
+        rows = [self._bounded(None, params, worth, best.rounding)]
+        for turn, chance in enumerate(reversed(chances), 1):
+            rows += [_chance("chance", {**params, "outcome": turn}, chance, best.rounding)] if chance else []
+        if self.hand is not None and self.mulligans:
+            worths = dict(zip(("keep", "mulligan"), best.keep_or_mulligan(), strict=True))
+            for move, worth in worths.items():
+                row = self._bounded("move", {**params, "move": move}, worth, best.rounding)
+                rows.append(row.marked(worth >= max(worths.values()) * (1 - 2 * best.rounding)))
+        return rows
+
+    def first_turn(self, best: BestPlay) -> Sheet:
+        """How to play turn 1 if the known hand is kept."""
+        kept = self.dealer.hand or ()
+        [opened] = best.opened(Start(kept, (0,) * len(kept)))
+        lines = FirstTurn(best.search, self.hand or ()).lines(opened)
+        values = [self._bounded("move", {"move": line.plays}, line.worth, best.rounding) for line in lines]
+        heading = "mean kill turn" if self.setting.goal.life else "chance"
+        if not lines or lines[0].drawn:
+            rows = [(line.drawn, line.plays, value) for line, value in zip(lines, values, strict=True)]
+            return Sheet("The best first turn", ("if you draw", "play", heading), tuple(rows))
+        top = lines[0].worth * (1 - 2 * best.rounding)
+        ranked = [(line.plays, value.marked(line.worth >= top)) for line, value in zip(lines, values, strict=True)]
+        return Sheet("The first turn", ("play", heading), tuple(ranked[:_LINES]))
+
+    def _bounded(self, measure: str | None, params: Params, worth: float, rounding: float) -> Answer:
+        if not self.setting.goal.life:
+            return _chance(measure or "chance", params, worth, rounding)
+        never = self.game.leaves
+        mean, error = float(never - worth), float(worth * rounding + 2 * math.ulp(never))
+        return Answer(
+            measure or "mean", params, mean, None, "bounded", max(1.0, mean - error), min(float(never), mean + error)
+        )
+
+    def played(self, batch: Batch) -> Array:
+        return simulate(self.game, self.dealer, self.mulligans, batch)
+
+    def simulated(self, tallies: Sequence[Array], params: Params, seed: int) -> list[Answer]:
+        """The answers of the simulated player, from the tallies of its batches."""
+        tally = np.sum(tallies, axis=0).tolist()
+        games = sum(tally)
+        if not self.setting.goal.life:
+            return [simulated_chance("chance", params, tally[1], games, seed)]
+        kills = {turn: count for turn, count in enumerate(reversed(tally), 1) if count}
+        chances = [simulated_chance("chance", {**params, "outcome": turn}, n, games, seed) for turn, n in kills.items()]
+        return [simulated_mean("mean", params, kills, (1, len(tally)), seed), *chances]
+
+
+def _chance(measure: str, params: Params, chance: float, rounding: float) -> Answer:
+    value = min(1.0, float(chance))
+    low, high = value * (1 - rounding), min(1.0, value * (1 + 2 * rounding))
+    return Answer(measure, params, value, None, "bounded", low, high, percent=True)
+
+
+def _life(question: Question, deck: Deck) -> int:
+    life = deck.rules.life if question.life is None else question.life
+    if life is None:
+        raise OddsmithError(f"{deck.rules.title} has no life total", "Give --life, or a goal such as 'cast(Pikachu)'.")
+    if not 1 <= life <= MAX_LIFE:
+        cause = f"life runs from 1 to the limit of {MAX_LIFE:,}, not {life:,}"
+        raise OddsmithError(cause, "Give the damage to be dealt, such as 20.", Place(origin="--life"))
+    return life
+
+
+def _without(deck: Deck, gone: str | None) -> Deck:
+    taken = dict(pick(deck, gone, "--gone")) if gone else {}
+    return replace(deck, entries=tuple(Entry(card, copies - taken.get(card, 0)) for card, copies in deck.entries))
+
+
+def _filled(deck: Deck, text: str, size: int) -> tuple[Entry, ...]:
+    """The hand that the text names, filled with the deck's blanks."""
+    hand = pick(deck, text, "--hand")
+    named = sum(copies for _, copies in hand)
+    if not 0 <= size - named <= dict(deck.entries).get(BLANK, 0) - dict(hand).get(BLANK, 0):
+        remedy = (
+            f"Name {size} cards." if named > size else f"Name all {size} cards: the deck has too few blanks to add."
+        )
+        raise OddsmithError(f"this hand has {named} cards, not {size}", remedy, Place.whole(text, "--hand"))
+    return (*hand, Entry(BLANK, size - named)) if named < size else hand

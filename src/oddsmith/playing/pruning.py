@@ -1,0 +1,165 @@
+"""What the search may skip. Each rule rests on a player who can copy any skipped line and do at least as well.
+
+A count is *safe* if one more of it never undoes the goal, taps a land or changes a card (`Setting.risky` holds the
+rest). The tests check all of this against a player who tries every legal choice.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsmith.playing.conditions import Count, counts_in, lookups, possible
+from oddsmith.playing.effects import BOTTOM, DAMAGE, DISCARD, LOOK, SEARCH, burn, tally
+from oddsmith.playing.goals import outcomes
+from oddsmith.playing.kinds import DAMAGE_DEALT, MANA, Kind, Setting
+
+MAX_SEEN = 120  # cards in one game; a position keeps each count in a byte
+
+
+class Pruning:
+    """The rules that are safe for one setting, when `dealt` cards come from the opening hand and the turns' draws."""
+
+    def __init__(self, setting: Setting, dealt: int) -> None:
+        self.setting = setting
+        self.kinds = setting.kinds
+        self.turns = setting.turns
+        self.risky = setting.risky
+        self.aims = counts_in(*setting.goal.conditions)
+        self.seen = dealt + self._most_looks()
+        self.runs_out = self.seen > sum(setting.copies)
+        self.sheds = self._any(DISCARD, BOTTOM)
+        self.recycles = self._any(BOTTOM) and (self.runs_out or self._any(SEARCH))
+        self.orderly = not any(count.zone in ("hand", "mana") for count in self.risky)
+
+    def _any(self, *actions: int) -> bool:
+        return any(tally(kind.steps, *actions) for kind in self.kinds)
+
+    def _most_looks(self) -> int:
+        """A bound on the cards that effects can take off the deck: the richest effects that all the mana can buy."""
+        pairs = zip(self.kinds, self.setting.most, strict=True)
+        cards = [(kind, tally(kind.steps, LOOK, SEARCH)) for kind, copies in pairs for _ in range(copies)]
+        total = sum(sorted((looks for kind, looks in cards if kind.colours), reverse=True)[: self.turns])
+        spells = [(kind.cost, looks) for kind, looks in cards if kind.ways and looks]
+        mana = self.turns * (self.turns + 1) // 2
+        for cost, looks in sorted(spells, key=lambda spell: spell[0] / spell[1]):
+            total += looks if cost <= mana else looks * mana // cost
+            mana = max(0, mana - cost)
+        return total
+
+    @cached_property
+    def ceilings(self) -> dict[Count, int]:
+        """For each count that is read, the value past which no condition can tell the difference."""
+        found: dict[Count, int] = {}
+        for test in (test for condition in self.setting.conditions for test in lookups(condition)):
+            for count, length in zip(test.counts, test.shape, strict=True):
+                found[count] = max(found.get(count, 0), length - 1)
+        return found
+
+    def adds_to(self, kind: Kind) -> set[Count]:
+        return {*kind.feeds, *([DAMAGE_DEALT] if kind.attack or burn(kind.steps) else [])}
+
+    def harmless(self, kind: Kind) -> bool:
+        """Whether a turn need never end while this could be played.
+
+        It offers no choice, adds only to safe counts, and is worth nothing in hand. Whoever plays it now can copy
+        one who plays it later, and has mana to spare then.
+        """
+        plain = len(kind.colours) <= 1 and tally(kind.steps, DAMAGE) == len(kind.steps)
+        kept_for_nothing = not (kind.held or kind.becomes or self.sheds)
+        return plain and kept_for_nothing and self.risky.isdisjoint({*self.adds_to(kind), MANA})
+
+    def quiet(self, kind: Kind) -> bool:
+        """Whether this spell can wait for the end of the turn, where such spells are cast in one fixed order.
+
+        No land looks at what it changes, and the goal reads only safe counts that never fall, so the order is nothing.
+        """
+        watched = counts_in(*(other.tapped for other in self.kinds))
+        rising = self.risky.isdisjoint(self.aims) and all(count.zone not in ("hand", "mana") for count in self.aims)
+        return bool(kind.ways) and self.harmless(kind) and rising and watched.isdisjoint({*self.adds_to(kind), MANA})
+
+    def token(self, kind: Kind) -> bool:
+        """Whether this spell only adds to counts, so that it is a blank once they have reached their ceilings."""
+        idle = not (kind.steps or kind.attack or kind.held or kind.becomes)
+        return bool(kind.ways) and idle and self.orderly and not self.recycles
+
+    def outdoes(self, better: Kind, worse: Kind) -> bool:
+        """Whether a hand that holds `better` has no use for `worse`: one token does the job, and that one is cheaper."""
+        if better == worse or not (self.token(better) and self.token(worse)) or better.feeds != worse.feeds:
+            return False
+        if any(self.ceilings[count] > 1 for count in worse.feeds) or len(better.ways + worse.ways) > 2:
+            return False
+        [cheap], [dear] = better.ways, worse.ways
+        fewer_pips = all(cheap.pips.count(pip) <= dear.pips.count(pip) for pip in cheap.pips)
+        return cheap != dear and cheap.total <= dear.total and fewer_pips
+
+    def direct(self, kind: Kind) -> bool:
+        return not self.aims.isdisjoint(self.adds_to(kind))
+
+    @cached_property
+    def _reserve(self) -> int:
+        """The mana that must be left for the goal itself, if a spell that only helps is to be worth casting."""
+        direct = [kind for kind in self.kinds if self.direct(kind)]
+        by_spells = all(count.zone in ("cast", "board", "turn") for count in self.aims)
+        return min((kind.cost for kind in direct), default=0) if by_spells and self.orderly else 0
+
+    def _uses(self, kind: Kind, turn: int, lands: int, dropped: bool) -> int:
+        """The most copies that can still be played to any purpose."""
+        if kind.colours:
+            return self.turns - turn + (not dropped)
+        if not kind.ways:
+            return 0
+        mana = [lands + (not dropped) + later for later in range(self.turns - turn + 1)]
+        if self.orderly and not (kind.steps or kind.feeds):
+            mana.pop()  # too late to attack
+        elif not self.direct(kind):
+            mana[-1] = max(0, mana[-1] - self._reserve)
+        return sum(each // kind.cost if kind.cost else MAX_SEEN for each in mana)
+
+    def caps(self, turn: int, lands: int, dropped: bool) -> list[int]:
+        """The copies of each kind that a hand has any use for. The rest act as blanks, unless they can come back."""
+        uses = {kind: self._uses(kind, turn, lands, dropped) for kind in self.kinds}
+        if self.recycles and any(kind.colours or uses[kind] for kind in self.kinds if tally(kind.steps, BOTTOM)):
+            return [MAX_SEEN] * len(self.kinds)
+        sheds = [tally(kind.steps, DISCARD, BOTTOM) for kind in self.kinds]
+        caps = [max(sheds) + sum(uses[kind] * each for kind, each in zip(self.kinds, sheds, strict=True))]
+        for kind in self.kinds[1:]:
+            held = [self.ceilings[count] for form in kind.forms for count in form.held]
+            worth_shedding = held and self.sheds and not self.orderly
+            caps.append(MAX_SEEN if worth_shedding else sum(uses[form] for form in kind.forms) + max(held, default=0))
+        return [min(cap, MAX_SEEN) for cap in caps]
+
+    def verdicts(self) -> tuple[NDArray[np.bool_], NDArray[np.int8]]:
+        """By turn and by the parts met: whether the goal is sure, and the fewest lands that keep it possible.
+
+        The lands are those on the board as the turn starts. The last row is for the end of the game.
+        """
+        goal = self.setting.goal
+        shape = (self.turns + 2, len(goal.reached))
+        sure, fewest = np.zeros(shape, bool), np.full(shape, MAX_SEEN, np.int8)
+        needs = [self._lands_for(part) for part in range(len(goal.parts))]
+        for turn, met in np.ndindex(shape):
+            waiting = [index for index, part in enumerate(goal.parts) if part.last >= turn]
+            sure[turn, met] = outcomes(goal, met, waiting) == {True}
+            short = {index: max(0, needs[index] - (goal.parts[index].last - turn + 1)) for index in waiting}
+            for lands in sorted({0, *short.values()}, reverse=True):
+                if True in outcomes(goal, met, [index for index in waiting if short[index] <= lands]):
+                    fewest[turn, met] = lands
+        return sure, fewest
+
+    def _lands_for(self, part: int) -> int:
+        """The fewest lands with which this part of the goal could hold."""
+        condition, most = self.setting.goal.parts[part].condition, self.setting.most
+
+        def within(lands: int) -> bool:
+            def reach(count: Count) -> int:
+                if count == MANA:
+                    return lands
+                feeding = [(kind, n) for kind, n in zip(self.kinds, most, strict=True) if count in kind.feeds]
+                spells = sum(n for kind, n in feeding if kind.ways and kind.cost <= lands)
+                played = spells + min(lands, sum(n for kind, n in feeding if kind.colours))
+                return played if count.zone in ("cast", "board") else self.ceilings[count]
+
+            return possible(condition, reach)
+
+        return next(filter(within, range(self.turns + 1)), self.turns + 1)

@@ -1,0 +1,103 @@
+"""Best play from any position, within limits of memory and work."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from oddsmith.playing import diagram, values
+from oddsmith.playing.layout import POSITION, Array, Position
+from oddsmith.playing.memo import Memo, new_memo
+from oddsmith.playing.model import Game
+from oddsmith.playing.question import TooRichToSolve
+from oddsmith.progress import progress
+
+MAX_BYTES = 1_500_000_000
+MAX_WORK = 300_000_000  # steps of the kernels
+
+_POSITION_WORK = 2  # a position costs about two steps of weighing
+_SLICE = 1_000_000
+_STACK = 100_000
+_DEPTH = 2_000
+_CLASSES = 500_000
+_MOST_DECKS = 2**62
+
+
+class Search:
+    """Remembers what it has worked out, so that positions of one game share the work."""
+
+    def __init__(self, game: Game, work: int = MAX_WORK) -> None:
+        self.game = game
+        self.model = game.model
+        self.kinds = kinds = len(game.setting.kinds)
+        self.work = self.budget = work
+        stock = np.array(game.setting.most) * self.model.kind["stocked"][:kinds]
+        if math.prod((stock + 1).tolist()) >= _MOST_DECKS:
+            raise self.too_rich()
+        self.leaves = game.leaves
+        columns = 1 + self.leaves if game.setting.goal.life else 1
+        self.diagram = diagram.Diagram(
+            _memo(game.key_words, 1, MAX_BYTES // 2),
+            _memo(max(kinds + 2, 8), 3, MAX_BYTES // 2),
+            new_memo(kinds + 1, kinds, _CLASSES),
+            stock,
+            np.zeros(len(game.plays) + _STACK, np.int64),
+        )
+        diagram.plant(self.diagram, self.leaves)
+        self.states = new_memo(values.KEY_WORDS, 0, MAX_BYTES // (4 * values.KEY_WORDS + 8 * columns + 8))
+        self.values = np.zeros((self.leaves + len(self.states.rows), columns))
+        self.values[: self.leaves] = np.column_stack([np.arange(self.leaves), np.eye(self.leaves)])[:, :columns]
+        self._out, self._results = np.zeros(_STACK, POSITION), np.zeros(_STACK, np.int64)
+        self._frames, self._stack = np.zeros(_DEPTH, diagram.FRAME), np.zeros(_DEPTH, values.STATE)
+
+    def weigh(self, position: Position, deck: Sequence[int], pile: Sequence[int]) -> Array:
+        """A position's worth, and for a kill the chance of each worth, with this `deck` above this `pile`."""
+        self._out[0], self._frames[0], depth = position, (0, -1, 0, 1, 0, -1), 0
+        while depth >= 0:
+            arrays = self._out, self._results, self._frames
+            depth, left = diagram.explore(self.model, self.diagram, *arrays, depth, _SLICE)
+            self._spend(_POSITION_WORK * (_SLICE - left), stuck=depth >= 0 and left > 0)
+        root, depth = self._stack[0], 0
+        root["node"], root["edge"] = self._results[0], -1
+        root["deck"][: self.kinds], root["pile"][: self.kinds] = deck, pile
+        while depth >= 0:
+            depth, left = values.weigh(self.kinds, self.diagram, self.states, self.values, self._stack, depth, _SLICE)
+            self._spend(_SLICE - left, stuck=depth >= 0 and left > 0)
+        return np.array(self.values[root["row"]])
+
+    def successors(self, position: Position) -> tuple[int, Array]:
+        """What decides the next step from a position, and where it can lead."""
+        self._out[0], self._frames[0] = position, (0, -1, 0, 1, 0, -1)
+        diagram.explore(self.model, self.diagram, self._out, self._results, self._frames, 0, 1)
+        return int(self._frames[0]["decider"]), self._out[1 : self._frames[0]["end"]].copy()
+
+    @property
+    def rounding(self) -> float:
+        """A bound on the relative error of what `weigh` gives.
+
+        Every term is at least 0, so a weighted mean of at most `kinds` values adds `kinds + 1` roundings to their
+        relative error, and a maximum adds none. A game has at most one such mean for each card that is revealed.
+        """
+        return 1.01 * self.game.pruning.seen * (self.kinds + 1) * 2.0**-53
+
+    def _spend(self, work: int, stuck: bool) -> None:
+        before, self.work = self.work, self.work - work
+        if stuck or self.work < 0:
+            raise self.too_rich()
+        if before // _SLICE != self.work // _SLICE:
+            memos = (self.diagram.positions, self.diagram.nodes, self.diagram.classes, self.states)
+            used = sum(memo.size[0] * memo.rows[0].nbytes + 4 * memo.size[1] for memo in memos)
+            if used + self.states.size[0] * self.values[0].nbytes > MAX_BYTES:
+                raise self.too_rich()
+            progress("Searching lines of play", int(self.diagram.positions.size[0] + self.states.size[0]))
+
+    def too_rich(self) -> TooRichToSolve:
+        return TooRichToSolve(
+            f"this deck is too rich to solve: its {self.kinds} kinds of card, over {self.game.setting.turns} turns, "
+            f"pass the limit of {MAX_WORK:,} steps or {MAX_BYTES / 1e9:g} GB",
+            "Ask about a nearer turn with --turn, or estimate a sensible player with --simulate 100000.",
+        )
+
+
+def _memo(width: int, extra: int, size: int) -> Memo:
+    return new_memo(width, extra, size // (4 * (width + extra) + 8))
