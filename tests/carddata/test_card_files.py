@@ -33,6 +33,7 @@ def test_the_stored_card_file_still_reads():
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.encode("cp1252"),
+        lambda text: f"```toml\n{text}```\n".encode(),
         lambda text: (
             text.replace('["S', "[S").replace('s"]', "s]").replace('["É', "[É").replace('al"]', "al]").encode()
         ),

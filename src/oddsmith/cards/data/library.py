@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from platformdirs import user_data_path
+from platformdirs import user_data_dir
 
 from oddsmith.cards.deck import Card
 from oddsmith.cards.rules import GAMES, Rules
@@ -39,7 +39,7 @@ def data_game(rules: Rules) -> str:
 
 
 def store_path(game: str) -> Path:
-    return user_data_path("oddsmith", appauthor=False) / f"{game}.sqlite"
+    return Path(user_data_dir("oddsmith", appauthor=False), f"{game}.sqlite")
 
 
 class Library:

@@ -8,6 +8,7 @@ import sqlite3
 import weakref
 from collections.abc import Iterable
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,7 +103,11 @@ class Shelf:
         query = "SELECT rank, record FROM names JOIN cards USING (card) WHERE name = ?"
         try:
             row = self.connection.execute(query, (key,)).fetchone()
-            record = json.loads(row[1]) if row else None
+            return Found(_described(self.game, row[1]), row[0] in (_WHOLE, _ODD)) if row else None
         except (sqlite3.DatabaseError, ValueError):
             raise OddsmithError(f"{self.origin} are damaged", f"Run: oddsmith cards update {self.game}") from None
-        return Found(SERVICES[self.game].describe(record), row[0] in (_WHOLE, _ODD)) if record else None
+
+
+@lru_cache(maxsize=2048)
+def _described(game: str, record: str) -> Facts:
+    return SERVICES[game].describe(json.loads(record))
