@@ -29,6 +29,9 @@ _LOOKALIKES = str.maketrans(
 )
 _QUOTES = str.maketrans({**dict.fromkeys("“”„", '"'), **dict.fromkeys("‘’", "'")})
 _FOLDED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "_": " ", "–": "-", "—": "-", "`": "'"}) | _QUOTES
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_NEGATIVE_NUMBER = re.compile(r"-(inf|\d+(\.\d+)?(e[+-]?\d+|/\d+)?)")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -109,6 +112,12 @@ def fold(name: str) -> str:
     if not name.isascii():
         name = "".join(c for c in unicodedata.normalize("NFKD", name) if not "\u0300" <= c <= "\u036f")
     return " ".join(name.split())
+
+
+def inert(cell: str) -> str:
+    """A CSV cell that a spreadsheet will not run: text that starts like a formula gets an apostrophe."""
+    guard = "'" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else ""
+    return guard + _CONTROL.sub("\ufffd", cell)
 
 
 @contextmanager

@@ -10,7 +10,13 @@ from oddsmith.errors import OddsmithError, listed, suggestion
 from oddsmith.text import fold, read_bytes, read_text, replacing
 
 # Each kind's folder, and a command to try on such a file.
-_KINDS = {"decks": "report {}", "gambles": "compare {}", "games": "solve {}", "cards": "goldfish DECK --cards {}"}
+_KINDS = {
+    "decks": "report {}",
+    "gambles": "compare {}",
+    "games": "solve {}",
+    "cards": "goldfish DECK --cards {}",
+    "data": "deck DECK --cards {}",
+}
 
 
 class Example(NamedTuple):
@@ -55,6 +61,8 @@ def examples(
 
 def _about(path: Path) -> str:
     """The first sentence of the comment or title that opens a file."""
+    if path.suffix == ".jsonl":
+        return "A sample of a card database"
     text = read_text(path)[0]
     comment = re.match(r"(?:(?:#|//).*\n)+", text)
     words = re.sub(r"(?m)^(#|//)", "", comment[0]) if comment else text.partition("\n")[0].strip('",')

@@ -14,7 +14,7 @@ from oddsmith.progress import progress
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCHES_PER_WORKER = 8  # enough to even out the load and to show progress; few enough that sending them is cheap
+_BATCHES_PER_WORKER = 16  # enough to even out the load and to show progress; few enough that sending them is cheap
 _IDLE_SECONDS = 60  # how long a process waits for the next call before it ends
 
 

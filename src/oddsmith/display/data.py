@@ -4,18 +4,15 @@ import csv
 import io
 import json
 import math
-import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from oddsmith.answers import Answer, Cell, Sheet, Table, to_float
 from oddsmith.display.cells import fraction_text
+from oddsmith.text import inert
 
 _FIELDS = ("value", "exact", "method", "low", "high", "best", "games", "seed")
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-_NEGATIVE_NUMBER = re.compile(r"-(inf|\d+(\.\d+)?(e[+-]?\d+|/\d+)?)")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def to_data(table: Table) -> dict[str, Any]:
@@ -46,31 +43,29 @@ def to_csv(table: Table) -> str:
     """A line for each answer, with a column for each of `params`. A table without answers gives its first sheet."""
     if not table.rows and table.tables:
         sheet = next(iter(table.tables.values()))
-        return csv_text([sheet.columns, *sheet.rows])
+        return _csv_text([sheet.columns, *sheet.rows])
     rows = [answer_data(answer) for answer in table.rows]
     params = list(dict.fromkeys(name for row in rows for name in row["params"]))
     fields = [name for name in _FIELDS if any(name in row for row in rows)]
     headings = [f"params.{name}" if name in (*_FIELDS, "measure") else name for name in params]
     lines = ([row["measure"], *map(row["params"].get, params), *map(row.get, fields)] for row in rows)
-    return csv_text([["measure", *headings, *fields], *lines])
+    return _csv_text([["measure", *headings, *fields], *lines])
 
 
-def csv_text(lines: Iterable[Iterable[Cell]]) -> str:
+def _csv_text(lines: Iterable[Iterable[Cell]]) -> str:
     """CSV, without the last line break."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, line) for line in lines)
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, line) for line in lines)
     return text.getvalue().removesuffix("\n")
 
 
-def csv_cell(cell: Cell) -> str:
-    """A cell that a spreadsheet will not run: text that starts like a formula gets an apostrophe."""
+def _csv_cell(cell: Cell) -> str:
     if cell is None:
         return ""
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, str):
-        guard = "'" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else ""
-        return guard + _CONTROL.sub("\ufffd", cell)
+        return inert(cell)
     return str(_number(cell.value if isinstance(cell, Answer) else cell))
 
 

@@ -34,14 +34,14 @@ def lay_out(table: Table) -> Layout:
     extras = [sheet for sheet in table.tables.values() if sheet.shown]
     replaced = {measure for sheet in extras for measure in sheet.replaces}
     rows = [row for row in table.rows if row.measure not in replaced]
-    shared = _shared(rows)
+    settings = shared(rows)
     sheets: list[Sheet] = []
-    for axes, answers in _grouped(rows, lambda row: frozenset(row.params.keys() - shared)).items():
+    for axes, answers in grouped(rows, lambda row: frozenset(row.params.keys() - settings)).items():
         ordered = [name for name in answers[0].params if name in axes]
         sheets += _arranged(answers, ordered, ranked=table.command == "tune")
     sheets += [sheet for sheet in extras if sheet.rows]
     shown = [cell for sheet in sheets for row in sheet.rows for cell in row if isinstance(cell, Answer)]
-    return Layout(table.title, _stated(shared), tuple(sheets), table.summary, (*table.notes, *_legend(shown)))
+    return Layout(table.title, stated(settings), tuple(sheets), table.summary, (*table.notes, *_legend(shown)))
 
 
 def numeric_columns(sheet: Sheet) -> list[bool]:
@@ -50,12 +50,12 @@ def numeric_columns(sheet: Sheet) -> list[bool]:
     return [any(not isinstance(row[column], str | None) for row in sheet.rows) for column in columns]
 
 
-def _shared(rows: Sequence[Answer]) -> dict[str, Param]:
+def shared(rows: Sequence[Answer]) -> dict[str, Param]:
     first = rows[0].params if rows else {}
     return {name: value for name, value in first.items() if all(row.params.get(name) == value for row in rows)}
 
 
-def _grouped(rows: Iterable[Answer], key: Callable[[Answer], K]) -> dict[K, list[Answer]]:
+def grouped(rows: Iterable[Answer], key: Callable[[Answer], K]) -> dict[K, list[Answer]]:
     groups: dict[K, list[Answer]] = {}
     for row in rows:
         groups.setdefault(key(row), []).append(row)
@@ -68,7 +68,7 @@ def _at(axes: Sequence[str]) -> Callable[[Answer], tuple[Param, ...]]:
 
 def _arranged(answers: list[Answer], axes: list[str], ranked: bool) -> Iterator[Sheet]:
     """Sheets for answers that vary along the same axes. A `ranked` list keeps its order."""
-    measures = _grouped(answers, lambda answer: answer.measure)
+    measures = grouped(answers, lambda answer: answer.measure)
     if not axes:
         yield _detailed([""], "", [([_words(answer.measure)], answer) for answer in answers])
     elif len({(answer.measure, *_at(axes)(answer)) for answer in answers}) < len(answers):
@@ -100,7 +100,7 @@ def _detailed(axes: Sequence[str], heading: str, lines: Sequence[tuple[Sequence[
 
 def _by_measure(answers: list[Answer], axes: list[str], measures: list[str]) -> Sheet:
     rows = []
-    for point, same in _grouped(answers, _at(axes)).items():
+    for point, same in grouped(answers, _at(axes)).items():
         found = {answer.measure: answer for answer in same}
         rows.append((*point, *map(found.get, measures)))
     return Sheet("", (*axes, *map(_words, measures)), tuple(rows))
@@ -146,12 +146,12 @@ def _grids(answers: list[Answer], axes: list[str]) -> Iterator[Sheet]:
     sizes = {axis: len(_values(answers, axis)) for axis in axes}
     *others, first, second = sorted(axes, key=lambda axis: (axis in _LABELS, sizes[axis]))
     down, across = sorted([first, second], key=lambda axis: (_suits_columns(axis, sizes[axis]), -sizes[axis]))
-    for point, same in _grouped(answers, _at(others)).items():
+    for point, same in grouped(answers, _at(others)).items():
         found = {(answer.params[down], answer.params[across]): answer for answer in same}
         columns = _values(same, across)
         rows = [(value, *(found.get((value, column)) for column in columns)) for value in _values(same, down)]
         measure = "value of each move" if answers[0].measure == "move" else _words(answers[0].measure)
-        title = ", ".join(filter(None, [measure, _stated(dict(zip(others, point, strict=True)))]))
+        title = ", ".join(filter(None, [measure, stated(dict(zip(others, point, strict=True)))]))
         headings = [cell_text(value) if across in _LABELS[1:] else _phrase(across, value) for value in columns]
         yield Sheet(title, (down, *headings), tuple(rows))
 
@@ -163,7 +163,7 @@ def _suits_columns(axis: str, size: int) -> int:
     return {"on": 2, "move": 2, "option": 2, "policy": 2, "turn": 1, "seen": 1, "outcome": -1, "card": -1}.get(axis, 0)
 
 
-def _stated(params: Mapping[str, Param]) -> str:
+def stated(params: Mapping[str, Param]) -> str:
     return ", ".join(_phrase(name, value) for name, value in params.items())
 
 
@@ -183,14 +183,14 @@ def _method(answer: Answer) -> str:
 
 def _legend(answers: list[Answer]) -> list[str]:
     """How the numbers are known, and what their marks mean."""
-    methods = _grouped(answers, _method)
+    methods = grouped(answers, _method)
     lines = []
     if "bounded" in methods:
         texts = [answer_text(answer) for answer in methods["bounded"]]
         forms = [f"{BOUNDED} is right to the last digit shown"] * any(BOUNDED in text for text in texts)
         forms += ["a range holds the true value"] * any(BOUNDED not in text for text in texts)
         lines.append(f"Bounded, with proof: {'; '.join(forms)}.")
-    for games, seed in _grouped(methods.get("simulated", []), lambda answer: (answer.games, answer.seed)):
+    for games, seed in grouped(methods.get("simulated", []), lambda answer: (answer.games, answer.seed)):
         lines.append(f"Simulated: {games:,} games, seed {seed}; ± is a 99% interval.")
     last = ["The other numbers are exact." if lines else "Exact."] * ("exact" in methods)
     last += [f"{BEST} marks the best."] * any(answer.best for answer in answers)
