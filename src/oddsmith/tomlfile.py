@@ -18,7 +18,7 @@ _QUOTE_IT = 'Put words, fractions and expressions in quotes, as in when = "left 
 
 # What the parser says, what the line holds, the cause, and the remedy.
 _CATALOGUE = [
-    (r"overwrite|twice|Duplicate|redefine|mutate", "", "this is given twice", "Keep one, or give the other a new name."),
+    (r"overwrite|twice|Duplicate|redefine|mutate", "", "this is given twice", "Keep one, or rename the other."),
     (r"", r"^[^\"']*\d,\d+\s*(?:[,}]|$)", "a number has no commas here", "Write 0.5 for 0,5 and 1000 for 1,000."),
     (r"", r"^[^\"']*=\s*-?\.\d", "a decimal needs a digit before its point", "Write 0.5 for .5."),
     (r"", r"=\s*(?:True|False|TRUE|FALSE)\b", "true and false are written in lower case", "Write true or false."),
@@ -26,7 +26,7 @@ _CATALOGUE = [
     (r"", r"\{[^}]*$", 'this "{" is not closed on its line', "Keep all of { … } on one line."),
     (r"", r",\s*\}", 'a comma stands before "}"', "Remove the last comma."),
     (r"declaration|key part", r"^\s*\[", "this heading cannot be read", 'Write it like [a.b], or [a."two words"].'),
-    (r"Expected '='|statement|key part", "", 'this is not of the form "name = value"', (
+    (r"Expected '='|Invalid statement|key part", "", 'this is not of the form "name = value"', (
         "Write name = value, with quotes round a name that holds spaces or signs. A comment starts with #."
     )),
     (r"nescaped|hex value", "", "a backslash cannot stand here", "Write \\\\ for a backslash."),

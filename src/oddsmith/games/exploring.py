@@ -1,0 +1,69 @@
+"""Any game to a `Graph`, breadth first, in plain Python."""
+
+import math
+from collections.abc import Sequence
+
+from oddsmith.errors import OddsmithError
+from oddsmith.games.limits import Limits, Span, outgrown
+from oddsmith.games.protocol import Model, State
+from oddsmith.progress import progress
+from oddsmith.solving.graph import Graph, Move, Number, move_of
+
+
+class Explorer:
+    """The states found so far, numbered from the start, which is 0."""
+
+    def __init__(self, game: Model, limits: Limits) -> None:
+        self.game = game
+        self.limits = limits
+        self.states = [game.start]
+        self.numbers = {game.start: 0}
+        self.moves: list[list[Move]] = []
+        self.signs: list[int] = []
+        self.payoffs: dict[int, Number] = {}
+        self.outcomes = 0
+
+    def run(self, outcomes: float = math.inf) -> bool:
+        """Go on until that many outcomes have been seen. True if the whole game has been."""
+        while len(self.moves) < len(self.states):
+            if self.outcomes > outcomes:
+                return False
+            self._expand(self.states[len(self.moves)])
+            if len(self.states) > self.limits.states:
+                raise self._outgrown(self.limits.too_many_states())
+            if not len(self.moves) % 1024:
+                progress("Exploring states", len(self.states))
+        return True
+
+    def graph(self) -> Graph:
+        return Graph(self.moves, self.signs, self.payoffs, self.game.never)
+
+    def _expand(self, state: State) -> None:
+        game, moves = self.game, []
+        if (payoff := game.payoff(state)) is not None:
+            self.payoffs[len(self.moves)] = payoff
+        else:
+            for rank, move in enumerate(game.moves(state)):
+                outcomes = game.outcomes(state, move)
+                moves.append(move_of(rank, [(o.chance, self._number(o.state), o.reward) for o in outcomes]))
+                self.outcomes += len(outcomes)
+                if self.outcomes > self.limits.plain_outcomes:
+                    raise self._outgrown(self.limits.too_many_outcomes())
+        self.signs.append(game.sign(state) if moves else game.goal)
+        self.moves.append(moves)
+
+    def _number(self, state: State) -> int:
+        number = self.numbers.setdefault(state, len(self.states))
+        if number == len(self.states):
+            self.states.append(state)
+        return number
+
+    def _outgrown(self, fault: str) -> OddsmithError:
+        names, states = self.game.variables, self.states
+        if not names or not all(type(value) is int for state in states for value in state):
+            return outgrown(f"{fault}, and has come to {self.game.show(states[-1])[:200]}", (), (), ())
+        return outgrown(fault, names, _spans(states[: len(states) // 2 + 1]), _spans(states))
+
+
+def _spans(states: Sequence[State]) -> list[Span]:
+    return [(min(column), max(column)) for column in zip(*states, strict=True)]

@@ -1,0 +1,146 @@
+"""What a game is: for users, the few methods of `Game`; for the engines, a `Model`, whose numbers are checked."""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any, NamedTuple, Protocol
+
+from oddsmith.errors import OddsmithError, listed
+from oddsmith.language.arithmetic import plain, written
+from oddsmith.language.tree import Value
+
+State = Any  # anything hashable
+GOALS = {"max": 1, "min": -1}
+
+_SIMPLE = 10**6  # a float such as 1/6 means the fraction with a denominator up to this, if one rounds to it
+
+
+class Game(Protocol):
+    """Any object with these methods can be solved. States must be hashable, and a move is shown by `str`.
+
+    It may also have `name`, `goal` ("max" or "min"), `never`, and a method `opponent(state)` that is true where a
+    rival moves. They mean what they do in a game file.
+    """
+
+    def start(self) -> State:
+        """The first state."""
+
+    def payoff(self, state: State) -> float | Fraction | None:
+        """What an end pays, or None where play goes on."""
+
+    def moves(self, state: State) -> Iterable[Any]:
+        """The moves that are allowed, in the same order each time."""
+
+    def outcomes(self, state: State, move: Any) -> Iterable[Sequence[Any]]:
+        """`(chance, next state)` or `(chance, next state, reward)` for each thing that may happen."""
+
+
+class Outcome(NamedTuple):
+    """`roll` holds what each chance variable came up as."""
+
+    chance: Value
+    state: State
+    reward: Value
+    roll: tuple[tuple[str, Value], ...] = ()
+
+
+class Model(Protocol):
+    """`goal` is 1 to maximise and -1 to minimise. `variables` name the parts of a state, where it has any."""
+
+    name: str
+    goal: int
+    never: Value | float
+    start: State
+    variables: tuple[str, ...]
+
+    def payoff(self, state: State) -> Value | None: ...
+
+    def sign(self, state: State) -> int:
+        """`goal`, or its opposite where the rival moves."""
+
+    def moves(self, state: State) -> Sequence[Any]:
+        """At least one."""
+
+    def outcomes(self, state: State, move: Any) -> list[Outcome]:
+        """Those whose chance is above 0."""
+
+    def show(self, state: State) -> str: ...
+
+
+def default_never(goal: int) -> Value | float:
+    return 0 if goal > 0 else math.inf
+
+
+class Checked:
+    """A `Game` from Python as a `Model`."""
+
+    def __init__(self, game: Game, at: State = None) -> None:
+        if missing := [
+            name for name in ("start", "payoff", "moves", "outcomes") if not callable(getattr(game, name, 0))
+        ]:
+            remedy = "Give a game file as a Path, its text as a str, or an object with the methods of oddsmith.Game."
+            raise OddsmithError(f"this game has no method {listed(missing)}", remedy)
+        goal = getattr(game, "goal", "max")
+        if goal not in GOALS:
+            raise OddsmithError(f"a game's goal cannot be {goal!r}", 'Make it "max" or "min".')
+        self.game = game
+        self.name = str(getattr(game, "name", type(game).__name__))
+        self.goal = GOALS[goal]
+        never = getattr(game, "never", default_never(self.goal))
+        self.never = float(never) if never in (math.inf, -math.inf, "inf", "-inf") else _exact(never, "never")
+        self.start = _hashable(game.start() if at is None else at)
+        self.variables: tuple[str, ...] = getattr(self.start, "_fields", ())
+
+    def payoff(self, state: State) -> Value | None:
+        payoff = self.game.payoff(state)
+        return None if payoff is None else _exact(payoff, "a payoff")
+
+    def sign(self, state: State) -> int:
+        opponent = getattr(self.game, "opponent", None)
+        return -self.goal if opponent and opponent(state) else self.goal
+
+    def moves(self, state: State) -> Sequence[Any]:
+        if not (moves := list(self.game.moves(state))):
+            raise OddsmithError(f"{self.show(state)} is not an end, yet it has no move", "Give it a payoff or a move.")
+        return moves
+
+    def outcomes(self, state: State, move: Any) -> list[Outcome]:
+        outcomes = [*map(_outcome, self.game.outcomes(state, move))]
+        total = sum(outcome.chance for outcome in outcomes)
+        if total != 1 or any(outcome.chance < 0 for outcome in outcomes):
+            fault = f"sum to {written(total)}, not 1" if total != 1 else "include one below 0"
+            remedy = "Floats that come from arithmetic are rounded: use fractions.Fraction."
+            raise OddsmithError(f'the chances of "{move}" at {self.show(state)} {fault}', remedy)
+        return [outcome for outcome in outcomes if outcome.chance]
+
+    def show(self, state: State) -> str:
+        return str(state)
+
+
+def _outcome(given: Sequence[Any]) -> Outcome:
+    if not isinstance(given, Sequence) or len(given) not in (2, 3):
+        raise OddsmithError(
+            f"{given!r} is not an outcome", "Give (chance, next state) or (chance, next state, reward)."
+        )
+    chance, state, reward = (*given, 0)[:3]
+    return Outcome(_exact(chance, "a chance"), _hashable(state), _exact(reward, "a reward"))
+
+
+def _hashable(state: Hashable) -> State:
+    try:
+        hash(state)
+    except TypeError:
+        raise OddsmithError(f"the state {state!r} is not hashable", "Use tuples and frozensets in states.") from None
+    return state
+
+
+def _exact(number: object, what: str) -> Value:
+    if type(number) is int or type(number) is Fraction:
+        return number
+    if isinstance(number, Rational):
+        return plain(Fraction(int(number.numerator), int(number.denominator)))
+    if not isinstance(number, Real) or not math.isfinite(number):
+        raise OddsmithError(f"{what} must be a finite number, not {number!r}", "Give an int, a Fraction or a float.")
+    simple = Fraction(float(number)).limit_denominator(_SIMPLE)
+    return plain(simple if float(simple) == number else Fraction(str(number)))

@@ -1,0 +1,171 @@
+"""A game as numbered states and their moves, in exact numbers, and the shapes that can be seen in it."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from oddsmith.errors import OddsmithError
+
+# An exact number, or a float that is infinite. For a while the solver also puts floats and flint's rationals here.
+Number = Any
+
+
+class Worth(NamedTuple):
+    """A value that lies between `low` and `high`. They are floats unless it is exact and finite."""
+
+    low: int | Fraction | float
+    high: int | Fraction | float
+
+
+class Move(NamedTuple):
+    """`rank` is its place among its state's moves, and `reward` is the mean one. It is `free` if no outcome pays.
+
+    `targets` gives the chance of each next state. `out` is the chance of leaving the `Part` that holds the move.
+    """
+
+    rank: int
+    reward: Number
+    targets: Mapping[int, Number]
+    free: bool
+    out: Number = 0
+
+
+Part = dict[int, list[Move]]  # some of a game's states, each with some of its moves
+Policy = dict[int, Move]
+Values = dict[int, Number]
+
+
+class Graph(NamedTuple):
+    """An end has a payoff and no moves. A state's sign is 1 if its mover maximises, and -1 if they minimise."""
+
+    moves: Sequence[list[Move]]
+    signs: Sequence[int]
+    payoffs: Mapping[int, Number]
+    never: Number
+
+
+class UndefinedError(OddsmithError):
+    """Play from `state` has no value. The caller knows how to show the state."""
+
+    state = 0
+
+    @classmethod
+    def of(cls, state: int, cause: str, remedy: str) -> "UndefinedError":
+        error = cls(cause, remedy)
+        error.state = state
+        return error
+
+    def shown(self, state: str) -> OddsmithError:
+        return OddsmithError(f"from {state}, {self.cause}", self.remedy)
+
+
+def move_of(rank: int, outcomes: Iterable[tuple[Number, int, Number]]) -> Move:
+    """A move from the chance, the next state and the reward of each outcome."""
+    targets: dict[int, Number] = {}
+    mean, free = 0, True
+    for chance, target, reward in outcomes:
+        targets[target] = targets[target] + chance if target in targets else chance
+        if reward:
+            mean, free = mean + chance * reward, False
+    return Move(rank, mean, targets, free)
+
+
+def expectation(state: int, reward: Number, terms: Iterable[tuple[Number, Number]]) -> Number:
+    """`reward` plus the sum of chance times value, where values may be infinite."""
+    infinities = set()
+    for chance, value in terms:
+        if type(value) is float:
+            infinities.add(value)
+        elif value:
+            reward = reward + chance * value if reward else chance * value
+    if len(infinities) > 1:
+        cause = "a move may lead to an endless gain or to an endless loss, so its mean is undefined"
+        raise UndefinedError.of(state, cause, "Put a limit on the length of play, or give [end] a finite never.")
+    return infinities.pop() if infinities else reward
+
+
+def only(part: Part, keep: Callable[[Move], object]) -> Part:
+    return {state: [move for move in moves if keep(move)] for state, moves in part.items()}
+
+
+def components(part: Part) -> Iterator[list[int]]:
+    """The groups of states that can all reach each other, each after all that it leads to (Tarjan's algorithm)."""
+
+    def onward(state: int) -> Iterator[int]:
+        return (target for move in part[state] for target in move.targets if target in part)
+
+    low: dict[int, int] = {}
+    done = len(part)
+    waiting: list[int] = []
+    for root in part:
+        if root in low:
+            continue
+        path = [(root, low.setdefault(root, len(low)), len(waiting), onward(root))]
+        while path:
+            state, number, height, targets = path[-1]
+            for target in targets:
+                if target not in low:
+                    path.append((target, low.setdefault(target, len(low)), len(waiting), onward(target)))
+                    break
+                low[state] = min(low[state], low[target])
+            else:
+                path.pop()
+                waiting.append(state)
+                if low[state] < number:
+                    low[path[-1][0]] = min(low[path[-1][0]], low[state])
+                    continue
+                group, waiting[height:] = waiting[height:], []
+                low.update(dict.fromkeys(group, done))
+                yield group
+
+
+def loops(part: Part) -> list[Part]:
+    """The largest parts in which play can go on for ever and visit every move: the end components."""
+    found: list[Part] = []
+    pending = [only(part, lambda move: not move.out)]
+    while pending:
+        inner = _pruned(pending.pop(), found)
+        groups = list(components(inner))
+        if len(groups) == 1:
+            found.append(inner)
+        else:
+            pending += [{state: inner[state] for state in group} for group in groups]
+    return found
+
+
+def _pruned(part: Part, found: list[Part]) -> Part:
+    """Drop the moves that may leave, until none does. A state that can then only wait is a loop by itself."""
+    kept = only(part, lambda move: all(target in part for target in move.targets))
+    sources = arrivals(kept)
+    suspects = list(kept)
+    while suspects:
+        state = suspects.pop()
+        if state in kept and all(move.targets.keys() == {state} for move in kept[state]):
+            if waits := kept.pop(state):
+                found.append({state: waits})
+            for source in {source for source, _ in sources[state] if source in kept}:
+                kept[source] = [move for move in kept[source] if state not in move.targets]
+                suspects.append(source)
+    return kept
+
+
+def arrivals(part: Part) -> dict[int, list[tuple[int, Move]]]:
+    """For each state, the moves that may lead to it, with their states."""
+    sources = defaultdict(list)
+    for state, moves in part.items():
+        for move in moves:
+            for target in move.targets:
+                sources[target].append((state, move))
+    return sources
+
+
+def toward(part: Part, goals: Policy) -> Policy:
+    """`goals`, and for each other state that may reach one of them, a move that may step nearer."""
+    policy, sources, queue = dict(goals), arrivals(part), deque(goals)
+    while queue:
+        for source, move in sources[queue.popleft()]:
+            if source not in policy:
+                policy[source] = move
+                queue.append(source)
+    return policy
