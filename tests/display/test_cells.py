@@ -32,7 +32,7 @@ def read(text: str) -> tuple[Fraction, Fraction]:
         (chance(1), "100%"),
         (chance("163/500"), "32.60%"),
         (chance("1/100000"), "0.0010%"),
-        (chance("99999/100000"), "99.9990%"),
+        (chance("99999/100000"), "99.999%"),
         (chance(Fraction(1, 10**400)), "1.0e-398%"),
         (chance(1 - Fraction(1, 10**400)), ">99.999999%"),
         (chance("1/8").marked(True), "12.50% *"),

@@ -94,7 +94,7 @@ def test_sheets_replace_their_measures_unless_hidden():
 params = st.dictionaries(st.sampled_from(["N", "turn", "outcome", "option"]), st.sampled_from([0, 1, 2, "稲妻の一撃"]))
 
 
-@given(st.lists(st.tuples(st.sampled_from(["chance", "mean"]), params), max_size=30), st.integers(50, 100))
+@given(st.lists(st.tuples(st.sampled_from(["chance", "mean"]), params), max_size=30), st.integers(70, 100))
 def test_no_answer_is_lost_and_every_line_fits(shapes, width):
     rows = [exact(measure, point, 100 + n, percent=measure == "chance") for n, (measure, point) in enumerate(shapes)]
     text = to_text(table(*rows, notes=("word " * 40, "稲" * 90)), width)

@@ -101,7 +101,7 @@ def _places(number: Fraction, percent: bool) -> int:
     """The decimal places that show a number well; for a percentage, also how far it is from 100."""
     if percent:
         gap = min(abs(number), abs(100 - number))
-        return max(_PERCENT_PLACES, 1 - _magnitude(gap)) if gap else _PERCENT_PLACES
+        return max(_PERCENT_PLACES, (number < 50) - _magnitude(gap)) if gap else _PERCENT_PLACES
     if abs(number) >= 1000:
         return 2
     return max(_NUMBER_PLACES, 3 - _magnitude(number)) if number else _NUMBER_PLACES

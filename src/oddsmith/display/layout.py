@@ -116,7 +116,7 @@ def _distribution(answers: list[Answer]) -> Sheet:
     tallest = max(answer.value for answer in answers) or 1
     columns[""] = ["█" * round(_BAR * answer.value / tallest) for answer in answers]
     rows = zip([answer.params["outcome"] for answer in answers], answers, *columns.values(), strict=True)
-    return Sheet("", ("outcome", "chance", *columns), tuple(rows))
+    return Sheet("", ("outcome", _words(answers[0].measure), *columns), tuple(rows))
 
 
 def _running(answers: list[Answer]) -> list[Answer]:
