@@ -1,1 +1,1 @@
-"""The local web page, a thin shell over the public functions."""
+"""`oddsmith serve`: a local page and a JSON API, over the public commands."""

@@ -1,0 +1,191 @@
+"""Worker processes. Every job runs in one, so that it can be watched, limited and stopped.
+
+A job is a picklable function that yields events. Idle workers are kept warm, and a new one starts whenever all are
+busy. Long jobs may hold only some of the workers, so a quick question always finds one.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+import psutil
+
+from oddsmith.errors import OddsmithError
+from oddsmith.progress import listening
+from oddsmith.web.refusals import Busy, Crashed
+
+MAX_SECONDS = 120
+MAX_MEMORY_BYTES = 2_000_000_000
+MAX_LONG_JOBS = 6
+
+_WORKERS = 12
+_IDLE_WORKERS = 4
+_IDLE_BYTES = 600_000_000  # a worker that has grown past this is not worth keeping
+_LONG_SECONDS = 5.0  # of processor time
+_GRACE_SECONDS = 1.0  # a cancelled job may still end by itself, which keeps its worker warm
+_TICK_SECONDS = 0.1
+_NO_LIMIT = "Ask a smaller question, or run the same command in a terminal, which has no such limit."
+
+Event = dict[str, Any]
+Job = Callable[[], Iterator[Event]]
+
+
+class Worker:
+    def __init__(self, context: Any) -> None:
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.usage = psutil.Process(self.process.pid)
+        self.last_topic = ""
+
+    def seconds(self) -> float:
+        return float(sum(self.usage.cpu_times()[:2]))
+
+    def memory(self) -> int:
+        return int(self.usage.memory_info().rss)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+
+
+class Pool:
+    """`preload` names the modules that workers should start with."""
+
+    def __init__(
+        self,
+        preload: Sequence[str] = (),
+        seconds: float = MAX_SECONDS,
+        memory: int = MAX_MEMORY_BYTES,
+    ) -> None:
+        self.seconds = seconds
+        self.memory = memory
+        # Forking a process that has done the imports takes milliseconds, but only Linux's libraries bear it.
+        self._context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+        if sys.platform == "linux":
+            self._context.set_forkserver_preload([__name__, *preload])
+        self._lock = threading.Lock()
+        self._seats = threading.Semaphore(_WORKERS)
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._long: set[Worker] = set()
+
+    def run(self, job: Job, emit: Callable[[Event], None], cancelled: threading.Event, topic: str = "") -> None:
+        """Pass the job's events to `emit` until it ends or is cancelled, and raise its error if it has one.
+
+        Jobs of one `topic` go to the same worker where they can, as it has their libraries and kernels loaded.
+        """
+        with self._seats:
+            if cancelled.is_set():
+                return
+            worker, ending = self._take(topic), None
+            try:
+                worker.pipe.send(job)
+                ending = self._watch(worker, emit, cancelled)
+            except (EOFError, OSError, psutil.Error):
+                raise Crashed("the worker stopped unexpectedly", "Ask again; it may have run out of memory.") from None
+            finally:
+                self._release(worker, sound=ending is not None)
+        if isinstance(ending, OddsmithError):
+            raise ending
+
+    def warm_up(self) -> None:
+        """Have a worker ready for the first question."""
+        self._release(self._take(""), sound=True)
+
+    def close(self) -> None:
+        with self._lock:
+            workers, self._idle, self._busy = [*self._idle, *self._busy], [], set()
+        for worker in workers:
+            worker.stop()
+
+    def _take(self, topic: str) -> Worker:
+        with self._lock:
+            self._idle = [worker for worker in self._idle if worker.process.is_alive()]
+            self._idle.sort(key=lambda worker: worker.last_topic == topic)
+            worker = self._idle.pop() if self._idle else Worker(self._context)
+            worker.last_topic = topic
+            self._busy.add(worker)
+            return worker
+
+    def _release(self, worker: Worker, *, sound: bool) -> None:
+        with self._lock, suppress(psutil.Error):
+            wanted = sound and worker in self._busy and len(self._idle) < _IDLE_WORKERS
+            self._busy.discard(worker)
+            self._long.discard(worker)
+            if wanted and worker.memory() < min(_IDLE_BYTES, self.memory):
+                self._idle.append(worker)
+                return
+        worker.stop()
+
+    def _watch(self, worker: Worker, emit: Callable[[Event], None], cancelled: threading.Event) -> object:
+        """What the job ended with (True, or its error), or None if it was cancelled and is still running."""
+        started, spent = time.monotonic(), worker.seconds()
+        while True:
+            if worker.pipe.poll(_TICK_SECONDS):
+                message = worker.pipe.recv()
+                if not isinstance(message, dict):
+                    return message
+                emit(message)
+            elapsed = time.monotonic() - started
+            if cancelled.is_set() and elapsed > _GRACE_SECONDS:
+                return None
+            if elapsed > self.seconds:
+                raise OddsmithError(f"this ran past the page's limit of {self.seconds:g} seconds", _NO_LIMIT)
+            if worker.memory() > self.memory:
+                raise OddsmithError(f"this outgrew the page's limit of {self.memory / 1e9:g} GB of memory", _NO_LIMIT)
+            if worker.seconds() - spent > _LONG_SECONDS:
+                self._count_as_long(worker)
+
+    def _count_as_long(self, worker: Worker) -> None:
+        with self._lock:
+            if len(self._long | {worker}) > MAX_LONG_JOBS:
+                raise Busy(f"{MAX_LONG_JOBS} long jobs are running, which is the limit", "Cancel one, or wait for one.")
+            self._long.add(worker)
+
+
+def _work(pipe: Connection) -> None:
+    """A worker's life: for each job, send its events and then True or its error."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the server stops its workers
+    threading.Thread(target=_die_with_server, daemon=True).start()
+    reported = 0.0
+
+    def report(task: str, done: float, total: float | None) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _TICK_SECONDS:
+            reported = time.monotonic()
+            pipe.send({"progress": {"task": task, "done": float(done), "total": float(total) if total else None}})
+
+    with suppress(EOFError, OSError), listening(report):
+        while True:
+            pipe.send(_outcome(pipe.recv(), pipe))
+
+
+def _outcome(job: Job, pipe: Connection) -> bool | OddsmithError:
+    try:
+        for event in job():
+            pipe.send(event)
+    except OddsmithError as error:
+        return error
+    except MemoryError:
+        return OddsmithError("this needs more memory than the machine has", "Ask a smaller question.")
+    except Exception as error:
+        traceback.print_exc()
+        remedy = "This is a fault in oddsmith. The terminal that runs the server shows the details to report."
+        return Crashed(f"the work failed with {type(error).__name__}", remedy)
+    return True
+
+
+def _die_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        wait([server.sentinel])
+        os._exit(1)

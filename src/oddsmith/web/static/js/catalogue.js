@@ -1,0 +1,27 @@
+// What comes with the package: the example files, and each game's rules.
+
+import { h } from "./dom.js";
+
+const { examples, games, mendTarget } = await (await fetch("/page/catalogue")).json();
+
+/** The rules of each game, by its name. The name of no game is "". */
+export { games };
+
+/** The chance, such as "90%", that a report's mends aim at. */
+export { mendTarget };
+
+export function example(kind, name) {
+  return examples.find((one) => one.kind === kind && one.name === name).text;
+}
+
+/** A menu that passes on the chosen example's text, and then shows its prompt again. */
+export function exampleMenu(kind, onchoose) {
+  const offered = examples.filter((one) => one.kind === kind);
+  const onchange = ({ target }) => {
+    onchoose(offered[target.selectedIndex - 1].text);
+    target.selectedIndex = 0;
+  };
+  const option = ({ name, about }) => h("option", { title: about }, name.replace(/\.\w+$/, "").replaceAll("-", " "));
+  const prompt = h("option", { disabled: true, selected: true }, "Examples");
+  return h("select.examples", { "aria-label": "Examples", onchange }, prompt, offered.map(option));
+}

@@ -1,0 +1,125 @@
+// The small controls that every part of the page shares.
+
+import { h, newId } from "./dom.js";
+
+export function button(label, onclick, kind = "", attributes = {}) {
+  return h(kind ? `button.${kind}` : "button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function field(label, control) {
+  return h("label.field", h("span", label), control);
+}
+
+/** `options` are values, or [value, label] pairs. `onchange` gets the value as it was given, not as a string. */
+export function menu(options, chosen, onchange, attributes = {}) {
+  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
+  const select = h(
+    "select",
+    { onchange: () => onchange(pairs[select.selectedIndex][0]), ...attributes },
+    pairs.map(([, label]) => h("option", String(label))),
+  );
+  select.selectedIndex = Math.max(
+    0,
+    pairs.findIndex(([value]) => value === chosen),
+  );
+  return select;
+}
+
+/** Radio buttons, side by side. */
+export function segments(label, pairs, chosen, onchange) {
+  const name = newId();
+  const one = ([value, text]) => {
+    const radio = { type: "radio", name, checked: value === chosen, "data-key": `${label} ${value}` };
+    return h("label", h("input", { ...radio, onchange: () => onchange(value) }), h("span", text));
+  };
+  return h("div.segments", { role: "radiogroup", "aria-label": label }, pairs.map(one));
+}
+
+/** A one-line input for `object[key]`. */
+export function input(object, key, changed, attributes = {}) {
+  const oninput = (event) => {
+    object[key] = event.target.value;
+    changed();
+  };
+  return h("input", { ...PLAIN_TEXT, type: "text", value: object[key] ?? "", oninput, ...attributes });
+}
+
+export function checkbox(label, object, key, changed) {
+  const onchange = (event) => {
+    object[key] = event.target.checked;
+    changed();
+  };
+  return h(
+    "label.check",
+    h("input", { type: "checkbox", checked: Boolean(object[key]), "data-key": key, onchange }),
+    label,
+  );
+}
+
+export const PLAIN_TEXT = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
+
+/** − count +. `step` gets −1 or 1. */
+export function stepper(name, count, step, { canFall = count > 0, canRise = true } = {}) {
+  const side = (sign, label, by, allowed) =>
+    button(sign, () => allowed && step(by), "", {
+      "aria-label": `${label} ${name}`,
+      "aria-disabled": String(!allowed),
+      "data-key": `${label} ${name}`,
+    });
+  return h("span.stepper", side("−", "One fewer", -1, canFall), h("b", count), side("+", "One more", 1, canRise));
+}
+
+/** A row of tabs over `panel`, with the arrow keys moving between them. */
+export function tabs(label, pairs, chosen, panel, onchange) {
+  const choose = (index) => {
+    buttons.forEach((tab, other) => {
+      tab.setAttribute("aria-selected", other === index);
+      tab.tabIndex = other === index ? 0 : -1;
+    });
+    panel.setAttribute("aria-labelledby", buttons[index].id);
+  };
+  const buttons = pairs.map(([value, text], index) => {
+    const onkeydown = (event) => {
+      const next = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+      if (next === undefined) return;
+      event.preventDefault();
+      buttons.at(next % pairs.length).focus();
+      buttons.at(next % pairs.length).click();
+    };
+    const open = () => {
+      choose(index);
+      onchange(value);
+    };
+    return button(text, open, "", { role: "tab", id: newId(), "data-tab": value, onkeydown });
+  });
+  panel.setAttribute("role", "tabpanel");
+  choose(
+    Math.max(
+      0,
+      pairs.findIndex(([value]) => value === chosen),
+    ),
+  );
+  return h("div.tabs", { role: "tablist", "aria-label": label }, buttons);
+}
+
+/** `text` is called on the click, and may return a promise. */
+export function copyButton(label, text, kind = "quiet") {
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(await text());
+      toast("Copied");
+    } catch {
+      toast("The browser did not allow copying");
+    }
+  };
+  return button(label, copy, kind);
+}
+
+let toastTimer;
+
+export function toast(message) {
+  const element = document.getElementById("toast");
+  element.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.replaceChildren(), 2500 + 30 * message.length);
+}

@@ -1,0 +1,51 @@
+// The page's state, kept in the link: "#1." and then JSON, deflated, in URL-safe base64.
+// Browsers send nothing after the "#" to a server. A later format takes another number, and this one must still open.
+
+const FORMAT = "#1.";
+const MAX_STATE_BYTES = 12_000_000;
+const SAFARI_PAUSE = 320; // Safari allows 100 changes of the address in 30 seconds
+
+let written = Promise.resolve();
+let waiting = null;
+
+/** The state in the link, or null if it holds none. Throws if the link is damaged. */
+export async function readLink() {
+  if (location.hash.length < 2) return null;
+  if (!location.hash.startsWith(FORMAT)) throw new Error("unknown format");
+  const binary = atob(location.hash.slice(FORMAT.length).replaceAll("-", "+").replaceAll("_", "/"));
+  let size = 0;
+  const limited = new TransformStream({
+    transform(chunk, out) {
+      size += chunk.length;
+      if (size > MAX_STATE_BYTES) throw new Error("too large");
+      out.enqueue(chunk);
+    },
+  });
+  const packed = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))]).stream();
+  return new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited)).json();
+}
+
+/** Put `state` in the address bar. Resolves to the link. */
+export function writeLink(state) {
+  waiting = state;
+  written = written.then(async () => {
+    if (!waiting) return;
+    const text = JSON.stringify(waiting);
+    waiting = null;
+    const hash = FORMAT + (await pack(text));
+    try {
+      history.replaceState(null, "", hash);
+    } catch {
+      await new Promise((resume) => setTimeout(resume, SAFARI_PAUSE));
+      writeLink(waiting ?? state);
+    }
+  });
+  return written.then(() => location.href);
+}
+
+async function pack(text) {
+  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}

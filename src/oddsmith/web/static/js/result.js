@@ -1,0 +1,128 @@
+// Any command's result: its tables as the server laid them out, its assumptions, and the ways to take it away.
+
+import { copyButton } from "./controls.js";
+import { h } from "./dom.js";
+import { methodBadge, number } from "./number.js";
+
+/** `before` is the same question's result for the list as it was pasted. `chart` is where the picture will come. */
+export function resultView(result, { before, chart, beside = false, good = 0 } = {}) {
+  if (result.rows.length === 1 && result.sheets.length === 1)
+    return [lone(result, before), warnings(result), footer(result)];
+  const sheets = result.sheets.map((sheet) => sheetView(sheet, result, { before, good }));
+  return [
+    summary(result),
+    warnings(result),
+    result.settings && h("p.settings", result.settings),
+    beside ? h("div.beside", h("div.stack", sheets), chart) : [sheets, chart],
+    footer(result),
+  ];
+}
+
+function lone({ rows: [answer], settings, summary: lines, notes }, before) {
+  const about = [answer.odds, settings].filter(Boolean).join(" · ");
+  return [
+    h("div.figure", number({ ...answer, best: false }, { before: before?.rows[0], notes }), h("span", about)),
+    lines.map((line) => h("p.lede", line)),
+  ];
+}
+
+/** A conclusion, without a last sentence that recommends a flag of the command line. */
+export function withoutFlags(line) {
+  return line.replace(/ Use --[^.]*\.$/, "");
+}
+
+export function summary(result) {
+  const [first, ...others] = result.summary.map(withoutFlags);
+  return (
+    first &&
+    h(
+      "div.summary",
+      h("p.verdict", first),
+      others.map((line) => h("p.lede", line)),
+    )
+  );
+}
+
+export function warnings(result) {
+  return result.warnings.map((warning) => h("p.warning", warning));
+}
+
+export function footer(result) {
+  return h(
+    "footer.small-print",
+    h(
+      "ul.notes",
+      result.notes.filter((note) => note !== "Exact.").map((note) => h("li", note)),
+    ),
+    h(
+      "div.takeaway",
+      h("span.methods", methodBadge(result.rows)),
+      h("span", "Copy"),
+      copyButton("Markdown", () => result.markdown),
+      copyButton("CSV", () => result.csv),
+      copyButton("Command", () => result.command),
+    ),
+  );
+}
+
+export function sheetView(sheet, result, { before, good = 0 } = {}) {
+  const earlier = new Map(before?.sheets.flatMap(keyedAnswers));
+  const cell = (value, column, row) => {
+    if (typeof value !== "string") {
+      const was = earlier.get(keyOf(sheet, row, column));
+      return h("td.numeric", number(value, { before: was, good, notes: result.notes }));
+    }
+    if (/^█+$/.test(value)) return h("td.bars", h("span.bar", { vars: { share: value.length / 20 } }));
+    const kind = sheet.numeric[column] && column ? ".numeric" : "";
+    return column ? h(`td${kind}`, value) : h("th", { scope: "row" }, value);
+  };
+  const heading = (text, column) => h(sheet.numeric[column] && column ? "th.numeric" : "th", { scope: "col" }, text);
+  const line = (row) =>
+    h(
+      row.some((value) => value.best) ? "tr.winner" : "tr",
+      row.map((v, c) => cell(v, c, row)),
+    );
+  return [
+    sheet.title && h("h3", sheet.title),
+    h(
+      "div.scrolling",
+      h(
+        sheet.columns.length < 4 ? "table.narrow" : "table",
+        sheet.columns.some(Boolean) && h("thead", h("tr", sheet.columns.map(heading))),
+        h("tbody", sheet.rows.map(line)),
+      ),
+    ),
+    sheet.more > 0 && h("p.hint", `${sheet.more.toLocaleString("en")} more rows are in the Markdown copy.`),
+  ];
+}
+
+/** A table with names down its first column and numbers in the others. A heading that is false is left out. */
+export function table(kind, headings, rows) {
+  const heading = (text, column) => text && h(column ? "th.numeric" : "th", { scope: "col" }, text);
+  return h("div.scrolling", h(`table.${kind}`, h("thead", h("tr", headings.map(heading))), h("tbody", rows)));
+}
+
+function keyedAnswers(sheet) {
+  const keyed = (row) => row.map((value, column) => [keyOf(sheet, row, column), value]);
+  return sheet.rows.flatMap(keyed).filter(([, value]) => typeof value !== "string");
+}
+
+function keyOf(sheet, row, column) {
+  const labels = row.slice(
+    0,
+    row.findIndex((value) => typeof value !== "string"),
+  );
+  return JSON.stringify([sheet.columns[column], labels, row[column].measure, row[column].params]);
+}
+
+/** The rows of a named sub-table, as objects keyed by its columns. */
+export function records(result, name) {
+  const { columns = [], rows = [] } = result.tables[name] ?? {};
+  return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
+}
+
+/** The first answer with this measure and these params. */
+export function find(result, measure, params = {}) {
+  const matches = (row) => Object.entries(params).every(([name, value]) => row.params[name] === value);
+  return result?.rows.find((row) => row.measure === measure && matches(row));
+}

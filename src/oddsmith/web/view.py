@@ -1,0 +1,46 @@
+"""A table as the page draws it: the layout for people, with each number's text beside its data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from oddsmith.answers import Answer, Cell, Sheet, Table
+from oddsmith.display.cells import answer_text, cell_text, one_in
+from oddsmith.display.data import answer_data, to_csv
+from oddsmith.display.layout import lay_out, numeric_columns
+from oddsmith.display.markdown import to_markdown
+
+MAX_SHOWN_ROWS = 2000
+
+
+def to_view(table: Table) -> dict[str, Any]:
+    """`sheets` are ready to show. `rows` and `tables` serve the parts of the page that arrange answers themselves."""
+    layout = lay_out(table)
+    return {
+        **layout._asdict(),
+        "sheets": [_sheet(sheet) for sheet in layout.sheets],
+        "warnings": table.warnings,
+        "rows": _cells(table.rows[:MAX_SHOWN_ROWS]),
+        "tables": {name: _sheet(sheet) for name, sheet in table.tables.items()},
+        "markdown": to_markdown(table),
+        "csv": to_csv(table),
+    }
+
+
+def _sheet(sheet: Sheet) -> dict[str, Any]:
+    return {
+        "title": sheet.title,
+        "columns": sheet.columns,
+        "numeric": numeric_columns(sheet),
+        "rows": [_cells(row) for row in sheet.rows[:MAX_SHOWN_ROWS]],
+        "more": max(0, len(sheet.rows) - MAX_SHOWN_ROWS),
+    }
+
+
+def _cells(cells: Sequence[Cell]) -> list[object]:
+    """An answer becomes an object, and anything else its text."""
+    return [
+        {**answer_data(cell), "text": answer_text(cell), "odds": one_in(cell), "percent": cell.percent}
+        if isinstance(cell, Answer)
+        else cell_text(cell)
+        for cell in cells
+    ]

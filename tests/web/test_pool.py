@@ -1,0 +1,70 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from web import chores
+from web.running import eventually
+
+from oddsmith.errors import OddsmithError
+from oddsmith.web import pool as pools
+from oddsmith.web.refusals import Busy, Crashed
+
+
+@pytest.fixture
+def pool():
+    made = pools.Pool()
+    yield made
+    made.close()
+
+
+def run(pool, job, events=None, cancelled=None):
+    events = [] if events is None else events
+    pool.run(job, events.append, cancelled or threading.Event())
+    return events
+
+
+def test_a_worker_is_kept_warm_even_after_a_mistake(pool):
+    events = []
+    with pytest.raises(OddsmithError, match="a cause") as caught:
+        run(pool, chores.err, events)
+    assert (caught.value.remedy, caught.value.place.words) == ("A remedy.", "text")
+    assert run(pool, chores.say_pid) == events
+
+
+@pytest.mark.parametrize(
+    ("job", "limit", "message"),
+    [(chores.spin, {"seconds": 0.3}, "limit of 0.3 seconds"), (chores.hoard, {"memory": 250_000_000}, "0.25 GB")],
+)
+def test_a_job_past_a_limit_is_stopped(pool, job, limit, message):
+    events = run(pool, chores.say_pid)
+    vars(pool).update(limit)
+    with pytest.raises(OddsmithError, match=message):
+        run(pool, job)
+    assert not psutil.pid_exists(events[0]["pid"])
+
+
+@pytest.mark.parametrize("job", [chores.fail, chores.vanish])
+def test_a_crash_is_reported_and_the_pool_goes_on(pool, job):
+    with pytest.raises(Crashed):
+        run(pool, job)
+    assert run(pool, chores.say_pid)
+
+
+def test_long_jobs_are_counted_report_progress_and_leave_room_for_quick_ones(pool, monkeypatch):
+    monkeypatch.setattr(pools, "MAX_LONG_JOBS", 1)
+    monkeypatch.setattr(pools, "_LONG_SECONDS", 0.2)
+    events, cancelled = [], threading.Event()
+    with ThreadPoolExecutor() as threads:
+        long = threads.submit(run, pool, chores.spin, events, cancelled)
+        try:
+            assert eventually(lambda: len(events) > 3 and sum(psutil.Process(events[0]["pid"]).cpu_times()[:2]) > 0.8)
+            assert events[1] == {"progress": {"task": "Spinning", "done": 1, "total": 2}}
+            assert run(pool, chores.say_pid) != events[:1]
+            with pytest.raises(Busy):
+                run(pool, chores.spin)
+            assert not long.done()
+        finally:
+            cancelled.set()
+    assert long.result() is events
+    assert not psutil.pid_exists(events[0]["pid"])
