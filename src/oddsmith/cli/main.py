@@ -1,5 +1,7 @@
 """The `oddsmith` program: read the arguments, call one public function, print its table."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -13,6 +15,9 @@ PIPE_CLOSED = 141  # and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Looking for cycles among the imports, and again on the way out, is a fifth of a small question's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     console.prepare()
     try:
         _run(list(sys.argv[1:] if argv is None else argv))
