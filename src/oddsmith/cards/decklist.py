@@ -5,12 +5,15 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import NamedTuple
 
+from oddsmith.cards.data.lands import settle
 from oddsmith.cards.deck import BLANK, MAX_DECK, Card, Deck, Entry
 from oddsmith.cards.rules import Rules
 from oddsmith.errors import OddsmithError, Place, suggestion
 from oddsmith.language.arithmetic import written
 from oddsmith.language.scalar import Formula, formula
 from oddsmith.language.tree import Node, Value, free_names
+
+Entries = tuple[Entry, ...]
 
 
 class BadCount(OddsmithError):
@@ -44,7 +47,10 @@ class DeckList:
         return frozenset().union(*map(free_names, self._nodes()))
 
     def deck(self, variables: Mapping[str, Value] | None = None) -> Deck:
-        """The deck at these values: the same cards in the same order at all of them, some perhaps with no copies."""
+        """The deck at these values: the same cards in the same order at all of them, some perhaps with no copies.
+
+        Only card data makes an exception: a fetch land loses a colour where the land that lent it has no copies.
+        """
         scope = variables or {}
         if not self.variables <= scope.keys():
             raise self._unset(scope)
@@ -52,15 +58,26 @@ class DeckList:
         total = sum([entry.copies for entry in entries])
         if total > MAX_DECK or (self.strict and total > (self.size or 0)):
             raise self._too_long(total, scope)
+        zones = tuple([(zone, self._entries(slots, scope)) for zone, slots in self.zones])
+        entries, notes = self._settled(entries, zones)
         if self.size is not None and (total < self.size or self.variables):
             entries = (*entries, Entry(BLANK, max(0, self.size - total)))
         if self.size is not None and total > self.size:
             warnings = (*warnings, f"the list has {total} cards, more than the usual {self.size}; all are shuffled")
-        zones = tuple([(zone, self._entries(slots, scope)) for zone, slots in self.zones])
-        return Deck(entries, self.rules, zones, self.notes, warnings)
+        return Deck(entries, self.rules, zones, notes, warnings)
+
+    def outline(self) -> Deck:
+        """The cards, where the variables have no values: every count that varies is taken to be above 0."""
+
+        def some(slots: tuple[Slot, ...]) -> Entries:
+            return tuple(Entry(card, copies + len(formulas)) for card, copies, formulas in slots)
+
+        zones = tuple((zone, some(slots)) for zone, slots in self.zones)
+        entries, notes = self._settled(some(self.slots), zones)
+        return Deck(entries, self.rules, zones, notes, self.warnings)
 
     def __getstate__(self) -> dict[str, object]:
-        """Without the compiled counts, which cannot be pickled."""
+        """Without what is cached: compiled counts cannot be pickled."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def _nodes(self) -> list[Node]:
@@ -72,7 +89,22 @@ class DeckList:
         """By the node's identity, since hashing a tree would cost more than working it out."""
         return {id(node): formula(node, self.variables) for node in self._nodes()}
 
-    def _entries(self, slots: tuple[Slot, ...], scope: Mapping[str, Value]) -> tuple[Entry, ...]:
+    @cached_property
+    def _settlings(self) -> dict[tuple[bool, ...], Deck] | None:
+        """The deck as card data settles it, by which of its cards have copies. None without card data."""
+        every = [self.slots, *(slots for _, slots in self.zones)]
+        return {} if any(slot.card.sources for slots in every for slot in slots) else None
+
+    def _settled(self, entries: Entries, zones: tuple[tuple[str, Entries], ...]) -> tuple[Entries, tuple[str, ...]]:
+        if self._settlings is None:
+            return entries, self.notes
+        present = tuple([entry.copies > 0 for entry in entries])
+        if present not in self._settlings:
+            self._settlings[present] = settle(Deck(entries, self.rules, zones, self.notes))
+        deck = self._settlings[present]
+        return tuple([Entry(new.card, old.copies) for new, old in zip(deck.entries, entries, strict=True)]), deck.notes
+
+    def _entries(self, slots: tuple[Slot, ...], scope: Mapping[str, Value]) -> Entries:
         entries = []
         for card, copies, formulas in slots:
             for node in formulas:

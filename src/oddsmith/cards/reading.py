@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from oddsmith.cards import formats
-from oddsmith.cards.data.lands import settle
 from oddsmith.cards.data.library import Library, Ref
-from oddsmith.cards.deck import MAX_DECK, Card, Deck, Entry
+from oddsmith.cards.deck import MAX_DECK, Card
 from oddsmith.cards.decklist import BadCount, DeckList, Slot
 from oddsmith.cards.lists import remarks
 from oddsmith.cards.lists.commanders import magic_format, with_commander
@@ -15,13 +14,11 @@ from oddsmith.cards.lists.describing import describe, tagged
 from oddsmith.cards.lists.known import game_of
 from oddsmith.cards.lists.listing import MAIN, Line, Listing, Text
 from oddsmith.cards.lists.simple import read_simple
-from oddsmith.cards.rules import Rules, rules_for
+from oddsmith.cards.rules import rules_for
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.text import read_text
 
 __all__ = ["BadCount", "DeckList", "read_list"]
-
-Zones = dict[str, tuple[Slot, ...]]
 
 
 def read_list(
@@ -44,7 +41,7 @@ def read_list(
     refs = [Ref(line.name or line.id, line.id) for line in listing.lines]
     rules = rules_for(text.game or _game(listing, library, refs))
     described = describe(listing.lines, library.find(refs, rules), rules, listing.typed)
-    zones, notes, warnings = _settled(_zones(listing.lines, tagged(described, tags or {}, rules)), rules)
+    zones = _zones(listing.lines, tagged(described, tags or {}, rules))
     read = DeckList(
         rules,
         listing.format,
@@ -55,8 +52,8 @@ def read_list(
     )
     return replace(
         read,
-        notes=(*listing.notes, *remarks.notes(read, listing), *notes),
-        warnings=(*listing.warnings, *library.warnings, *warnings, *remarks.warnings(read, listing)),
+        notes=(*listing.notes, *remarks.notes(read, listing)),
+        warnings=(*listing.warnings, *library.warnings, *remarks.warnings(read, listing)),
     )
 
 
@@ -80,7 +77,7 @@ def _game(listing: Listing, library: Library, refs: list[Ref]) -> str | None:
     return (magic_format(listing) or game) if game in (None, "magic") else game
 
 
-def _zones(lines: Sequence[Line], cards: Sequence[Card]) -> Zones:
+def _zones(lines: Sequence[Line], cards: Sequence[Card]) -> dict[str, tuple[Slot, ...]]:
     """The lines of each zone, with those for the same card added up."""
     zones: dict[str, dict[Card, Slot]] = {}
     for line, card in zip(lines, cards, strict=True):
@@ -91,23 +88,3 @@ def _zones(lines: Sequence[Line], cards: Sequence[Card]) -> Zones:
         else:
             zone[card] = Slot(card, count, (*formulas, line.copies))
     return {name: tuple(zone.values()) for name, zone in zones.items()}
-
-
-def _settled(zones: Zones, rules: Rules) -> tuple[Zones, tuple[str, ...], tuple[str, ...]]:
-    """The zones with the colours of fetch lands and their kin, which are the same at every point of a sweep."""
-
-    def at(varying: int) -> Deck:
-        entries = {
-            name: tuple(Entry(slot.card, slot.copies + varying * len(slot.formulas)) for slot in slots)
-            for name, slots in zones.items()
-        }
-        return settle(Deck(entries.pop(MAIN), rules, tuple(entries.items())))
-
-    if not any(slot.card.sources for slot in zones[MAIN]):
-        return zones, (), ()
-    deck = at(1)
-    if any(slot.card.borrows for slot in zones[MAIN]) and at(0).cards != deck.cards:
-        warning = "lands that borrow their colours count a land with a varying count as present, even where it is 0"
-        deck = replace(deck, warnings=(*deck.warnings, warning))
-    main = tuple(Slot(card, *slot[1:]) for slot, card in zip(zones[MAIN], deck.cards, strict=True))
-    return zones | {MAIN: main}, deck.notes, deck.warnings

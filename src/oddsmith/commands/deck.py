@@ -38,10 +38,11 @@ def deck(
     """
     read = load(deck, options)
     point = {name: sweeps.number(value, f"--set {name}") for name, value in (set or {}).items()}
-    dealt = read.deck(point) if point or not read.variables else None
-    records = list(_records(read, dealt))
+    counted = bool(point) or not read.variables
+    dealt = read.deck(point) if counted else read.outline()
+    records = list(_records(read, dealt, counted))
     game = read.rules.title if read.rules.name else "no game named"
-    size = dealt.size if dealt else read.size
+    size = dealt.size if counted else read.size
     sheets = {
         **{zone: _zone_sheet(zone, records) for zone in dict.fromkeys(str(record["zone"]) for record in records)},
         "cards": Sheet("Cards", _COLUMNS, tuple(tuple(record.values()) for record in records), shown=False),
@@ -50,10 +51,10 @@ def deck(
     return Table(
         "deck",
         f"{read.format[0].upper()}{read.format[1:]}, {game}",
-        tuple(_copies(dealt, point)) if dealt else (),
-        notes=(*read.notes, *_unknown(read)),
-        warnings=dealt.warnings if dealt else read.warnings,
-        summary=tuple(_summary(dealt)) if dealt else ("Give the variables values with --set to see the totals.",),
+        tuple(_copies(dealt, point)) if counted else (),
+        notes=(*dealt.notes, *_unknown(dealt)),
+        warnings=dealt.warnings,
+        summary=tuple(_summary(dealt)) if counted else ("Give the variables values with --set to see the totals.",),
         tables=sheets,
     )
 
@@ -67,15 +68,14 @@ def _copies(deck: Deck, point: Mapping[str, Value]) -> Iterator[Answer]:
             yield exact("copies", {**point, "zone": zone, "card": name}, copies)
 
 
-def _records(read: DeckList, deck: Deck | None) -> Iterator[Record]:
+def _records(read: DeckList, deck: Deck, counted: bool) -> Iterator[Record]:
     """A record for each card of each zone. Where variables have no values, a count is its expression."""
-    entries = dict(((MAIN, deck.entries), *deck.zones)) if deck else {}
+    entries = dict(((MAIN, deck.entries), *deck.zones))
     for zone, slots in ((MAIN, read.slots), *read.zones):
-        for at, slot in enumerate(slots):
-            card = slot.card
+        for slot, (card, copies) in zip(slots, entries[zone], strict=False):  # blanks have no slot
             yield {
                 "zone": zone,
-                "count": entries[zone][at].copies if deck else _count(slot),
+                "count": copies if counted else _count(slot),
                 "card": card.name,
                 "cost": card.cost.text if card.cost else "",
                 "colours": "?" if card.is_land and card.makes is None else card.makes or "",
@@ -114,8 +114,8 @@ def _summary(deck: Deck) -> Iterator[str]:
             yield f"{title}: {', '.join(f'{name} {copies}' for name, copies in counts.most_common())}."
 
 
-def _unknown(read: DeckList) -> Iterator[str]:
-    cards = [slot.card for slot in read.slots]
+def _unknown(deck: Deck) -> Iterator[str]:
+    cards = [card for card in deck.cards if card != BLANK]
     spells = [card for card in cards if not card.is_land and card.typed]
     uncosted = [card for card in spells if card.cost is None] if any(card.cost for card in spells) else []
     gaps = {

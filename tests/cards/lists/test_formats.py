@@ -90,6 +90,8 @@ def test_a_name_stays_whole(name, end):
         ("// Green\n60 Forest\n\n15 Bear\n", {"main": {"Forest": 60}, "sideboard": {"Bear": 15}}),
         ("Green\n\n60 Forest\n\n15 Bear\n", {"main": {"Forest": 60}, "sideboard": {"Bear": 15}}),
         ("20 Forest\n\n20 Bear\n\n20 Ox\n", {"main": {"Forest": 20, "Bear": 20, "Ox": 20}}),
+        ("60 Elf [Ramp]\nSideboard\n2 Ox [Big]\n", {"main": {"Elf": 60}, "sideboard": {"Ox": 2}}),
+        ("75 Torch (Set1 #8)\n\n1 Bore (Set1003 #1)\n", {"main": {"Torch": 75}, "sideboard": {"Bore": 1}}),
         ("Sol Ring\n98 Forest\n", {"main": {"Sol Ring": 1, "Forest": 98}}),
         ("24 Lands\n20 Creatures\n16 Spells\n", {"main": {"Lands": 24, "Creatures": 20, "Spells": 16}}),
         ("Land: 24\nBear: 36\n", {"main": {"Land": 24, "Bear": 36}}),
@@ -117,7 +119,6 @@ def test_zones(text, expected):
         "Lands:\n24 Tower\nRamp:\n36 Elf\n",
         "Lands\n24 Tower\n\nRamp\n36 Elf\n",
         "24x Tower [Lands]\n36x Elf [Ramp]\n",
-        "24 Tower (ABC) 1 #!Land\n36 Elf (ABC) 2 #Ramp\n",
         "Count,Name,Category\n24,Tower,Land\n36,Elf,Ramp\n",
     ],
 )
@@ -125,6 +126,12 @@ def test_categories_become_tags_and_only_types_make_a_card_known(text):
     tower, elf = deck_of(text).cards
     assert tower.is_land and tower.typed
     assert elf.tags == {"ramp"} and not elf.typed
+
+
+@pytest.mark.parametrize(("tag", "typed"), [("#!Land", True), ("#Fixing", False)])
+def test_moxfield_tags_tell_the_type_only_where_lands_are_tagged(tag, typed):
+    tower, elf = deck_of(f"24 Tower (ABC) 1 {tag}\n36 Elf (ABC) 2 #Ramp\n").cards
+    assert (tower.is_land, elf.tags, elf.typed) == (typed, {"ramp"}, typed)
 
 
 def test_a_category_ends_with_its_block_and_a_card_left_out_is_no_category():

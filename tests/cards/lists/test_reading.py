@@ -1,6 +1,7 @@
 import pickle
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from listings import card, deck_of, zones
@@ -112,6 +113,12 @@ def test_the_players_words_win_over_card_data():
     gate, call, bolt = deck_of("4 gate makes=B\n4 Call land=false\n4 Bolt cost=1R #x\n", cards=[data]).cards
     assert (gate.name, gate.makes, gate.tapped, call.is_land) == ("Gate", "B", True, False)
     assert (bolt.cost.total, bolt.tags) == (2, {"burn", "x"})
+
+
+def test_a_fetch_land_follows_the_counts():
+    data = Path(__file__).parents[3] / "examples/data/magic.jsonl"
+    read = read_list("4 Wooded Foothills; {V} Steam Vents; 17 Forest", cards=[data])
+    assert [read.deck({"V": vents}).cards[0].makes for vents in (1, 0, 2)] == ["URG", "G", "URG"]
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ import re
 
 from oddsmith.cards.lists.headings import Dialect
 from oddsmith.cards.lists.lines import read_line, without
-from oddsmith.cards.lists.listing import COMMANDER, MAIN, MAYBEBOARD, SIDEBOARD, Format, Line, Listing, Rank, Text
+from oddsmith.cards.lists.listing import COMMANDER, MAYBEBOARD, SIDEBOARD, Format, Line, Listing, Rank, Text
 from oddsmith.cards.lists.sections import read_sections
 from oddsmith.cards.lists.words import category_tags
 from oddsmith.errors import Place
 from oddsmith.text import fold
 
-_CATEGORIES = r"(?<=[ \t])\[([^\[\]\n]{1,300})\](?=[ \t]*(?:$|\^|#|[a-z]+=))"
+_CATEGORIES = r"(?<=[ \t])\[([^\[\]\n]{1,300})\](?=[ \t]*(?:$|[\^*#]|[a-z]+=))"
 _LABEL = r"(?<=\s)\^[^^\n]{0,100}\^"
 
 
@@ -22,7 +22,7 @@ def read(text: Text) -> Listing | None:
     if text.typed or not (named or re.search(_LABEL, text.words)):
         return None
     magic = re.search(r"\{top\}|\{noDeck\}|\([a-z0-9]{3,5}\) ", text.words)
-    return read_sections(text, Dialect("Archidekt", "magic" if magic else "", _line, spaced=True))
+    return read_sections(text, Dialect("Archidekt", "magic" if magic else "", _line))
 
 
 def _line(place: Place) -> Line:
@@ -40,7 +40,7 @@ def _zone(names: list[str], words: str) -> str:
         return SIDEBOARD
     if "{noDeck}" in words or MAYBEBOARD in names:
         return MAYBEBOARD
-    return COMMANDER if COMMANDER in names or "{top}" in words else MAIN
+    return COMMANDER if COMMANDER in names or "{top}" in words else ""
 
 
 FORMAT = Format(read, Rank.SIGNED)

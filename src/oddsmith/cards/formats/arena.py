@@ -13,11 +13,12 @@ from oddsmith.errors import Place
 def read(text: Text) -> Listing | None:
     if text.typed or not re.search(r"(?im)^[ \t]*About\s*\n[ \t]*Name\b| \([A-Z0-9]{2,6}\) \S{0,6}[0-9]", text.words):
         return None
-    return read_sections(text, Dialect("Arena or Moxfield", "magic", _line, skipped=r"About$|Name(?:\s|$)"))
+    reader = read_line if re.search(r"(?i)#!?lands?[ \t]*(?:#|$)", text.words, re.MULTILINE) else _line
+    return read_sections(text, Dialect("Arena or Moxfield", "magic", reader, skipped=r"About$|Name(?:\s|$)"))
 
 
 def _line(place: Place) -> Line:
-    """Moxfield's tags say what a card is for: a land tagged only `#Ramp` is still a land."""
+    """Where no card is tagged as a land, tags only say what a card is for: one tagged `#Ramp` may be a land."""
     line = read_line(place)
     return (
         line._replace(tags=frozenset(), categories=frozenset[str]().union(*map(category_tags, line.tags)))

@@ -14,7 +14,7 @@ _ID = re.compile(r"\((?:Set|set|SET) ?([0-9]{1,6}) #([0-9]{1,6})\)")
 def read(text: Text) -> Listing | None:
     if not _ID.search(text.words):
         return None
-    return read_sections(text, Dialect("Eternal export", "eternal", _line, spaced=True))
+    return read_sections(text, Dialect("Eternal export", "eternal", _line))
 
 
 def _line(place: Place) -> Line:

@@ -1,6 +1,7 @@
 """CSV, from a deck site, a collection manager or a spreadsheet. Columns are found by their headers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from oddsmith.cards.lists.lines import MAX_LINES, read_line, read_tags, too_many_lines, whole_count, with_tags
@@ -53,7 +54,7 @@ def read(text: Text) -> Listing | None:
 def _seems_a_table(start: str) -> bool:
     """Whether there is a header, or a first row with a count in a cell of its own."""
     header = any(_columns(re.split("[\t;,|]", row.replace('"', ""))) for row in start.split("\n"))
-    return header or bool(re.match(r'\s*(?:"?sep=|"?[0-9]+"?[\t;,]|.*[\t;,]"?[0-9]+"?(?:[\t;,]|\n))', start))
+    return header or bool(re.match(r'\s*+(?:"?sep=|"?[0-9]+"?[\t;,]|.*[\t;,]"?[0-9]+"?(?:[\t;,]|\n))', start))
 
 
 def _columns(cells: Sequence[str]) -> Columns:
@@ -64,8 +65,8 @@ def _columns(cells: Sequence[str]) -> Columns:
         for role, words in _HEADERS.items()
         if (found := [folded.index(word) for word in words.split(", ") if word in folded])
     }
-    named = "name" in columns and (len(columns) > 1 or not re.match(r"\s*[0-9{#/]", cells[0]))
-    return columns if len(cells) > 1 and (named or {"count", "quantity", "qty"} & set(folded)) else {}
+    named = "name" in columns or not {"count", "quantity", "qty"}.isdisjoint(folded)
+    return columns if named and len(cells) > 1 and not re.match(r"\s*(?:[0-9{]|//|#.)", cells[0]) else {}
 
 
 def _guessed(rows: Sequence[Row], delimiter: str) -> Columns:
@@ -84,6 +85,7 @@ class _Sheet:
     def __init__(self, text: Text, columns: Columns) -> None:
         self.origin, self.rows, self.columns = text.origin, text.words.split("\n"), columns
         self.lines: list[Line] = []
+        self.sizes: Counter[str] = Counter()
         self.skipped: list[str] = []
         self.zone, self.heading = MAIN, frozenset[str]()
 
@@ -102,10 +104,11 @@ class _Sheet:
         ):
             return
         elif name and (count or len(filled) > 1):
-            self.lines.append(self.line(name, whole_count(count, place), cells, place))
+            self.lines.append(line := self.line(name, whole_count(count, place), cells, place))
+            self.sizes[line.zone] += copies([line])
         elif not count.isdigit():
             self.skipped.append(place.words.strip("\t;,| ")[:60])
-        elif count not in (str(copies(self.lines)), str(copies(self.lines, self.zone))):  # else a total with no label
+        elif count not in (str(self.sizes.total()), str(self.sizes[self.zone])):  # else a total with no label
             raise OddsmithError("this row has a count and no name", "Name its card, or delete the row.", place)
 
     def line(self, name: str, count: int, cells: dict[str, str], place: Place) -> Line:

@@ -107,7 +107,7 @@ def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rul
     if "power" in line.categories and rules.name in ("magic", "commander"):  # there it means the strongest cards
         tags = tags - {"power"} | {"power cards"}
     if "makes" in fields:
-        fields = {"approximated": "", "choose": False} | fields
+        fields.update(approximated="", choose=fields.get("choose", False))
     if attributes.keys() & {"attack", "tapped", "choose", "effect"}:
         fields["from_data"] = False
     if "tapped" in fields:
@@ -118,7 +118,7 @@ def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rul
         tags.add("land")
     fields |= _tags(card, tags, line.shares)
     if land is False:
-        fields.update(tags=frozenset(fields["tags"]) - LAND_TAGS, makes=None, borrows=None)
+        fields.update(tags=fields["tags"] - LAND_TAGS, makes=None, borrows=None)
     return fields
 
 

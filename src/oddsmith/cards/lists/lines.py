@@ -182,7 +182,7 @@ def _count_last(line: Line) -> Line:
 
 def _undressed(line: Line, exact: bool) -> Line:
     """The line with the printing taken off its name."""
-    name = " ".join(line.name.split()).rstrip(",")
+    name = " ".join(line.name.split()).rstrip(", ")
     if "(" in name and (found := re.search(_PRINTING, name)):
         return line._replace(name=name[: found.start()], id=_printing(found))
     if not exact and name.endswith((")", "]")):

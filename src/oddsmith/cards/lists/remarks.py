@@ -24,6 +24,8 @@ def notes(read: DeckList, listing: Listing) -> Iterator[str]:
         yield f"not shuffled: {', '.join(sizes)}"
     if read.rules.name == "magic" and COMMANDER in dict(read.zones):
         yield "a commander, but Magic's rules, as for 60-card Brawl. For Commander's rules, add --game commander"
+    if not read.rules.name and sum(" - " in line.name for line in listing.lines) > max(4, len(listing.lines) / 2):
+        yield "if these are Lorcana's cards, add --game lorcana for its mulligan"
     ids = {line.id for line in listing.lines if not line.name}
     if unnamed := [slot.card.name for slot in read.slots if slot.card.name in ids]:
         yield f'cards without card data go by their ids, in quotes: "{unnamed[0]}". For their names, add --cards'
