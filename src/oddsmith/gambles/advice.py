@@ -93,8 +93,8 @@ def changes(comparisons: Sequence[Comparison], gambles_at: Gambles) -> list[str]
     variable = max(swept, key=swept.__getitem__)
     lines: dict[str, list[Comparison]] = {}
     for comparison in sorted(comparisons, key=lambda comparison: comparison.question.point[variable]):
-        held = [f"{name} = {written(comparison.question.point[name])}" for name in swept if name != variable]
-        lines.setdefault(f", with {_names(held)}" if held else "", []).append(comparison)
+        others = [f"{name} = {written(comparison.question.point[name])}" for name in swept if name != variable]
+        lines.setdefault(f", with {_names(others)}" if others else "", []).append(comparison)
     sentences = []
     for measure in [measure for measure in (*_AIMS, "ever") if measure in comparisons[0].answers]:
         if measure == "ever" and any(comparison.winners("plays") for comparison in comparisons):

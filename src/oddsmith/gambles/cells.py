@@ -18,6 +18,7 @@ _DATE = re.compile(
     ),
     re.IGNORECASE,
 )
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "–—"), ord("-"))
 _CALL = re.compile(r"[^\W\d]\s*\(")
 _AMOUNT = r"(\d[\d.]*(?:[eE][-+]?\d+)? ?%?|\.\d+ ?%?)"
 _FORMS = [
@@ -52,12 +53,14 @@ class Style(NamedTuple):
 
     def rewrite(self, place: Place) -> str:
         """The cell in the language."""
-        cell = re.sub(r"^['=]+|(?<=\d) (?=%)", "", place.words.replace("–", "-").replace("—", "-")).strip()
+        cell = re.sub(r"^['=]+|(?<=\d) (?=%)", "", place.words.translate(_PLAIN)).strip()
         if _DATE.fullmatch(cell):
             remedy = "A spreadsheet turns 1/5 into a date. Type =1/5 or 20% there; to divide twice, add brackets."
             raise OddsmithError(f'"{cell}" is a date, not a number', remedy, place)
         if re.fullmatch(r"#[A-Z/0]+[!?]?|#+", cell):
             raise OddsmithError(f"the spreadsheet shows the error {cell} here", "Mend it, and save again.", place)
+        if re.fullmatch(r"n/?a|nan|null|none|-?inf(inity)?|tbd|[-?]+", cell, re.IGNORECASE):
+            raise OddsmithError(f'"{cell}" is not a number', "Write 0 for nothing, or remove the row.", place)
         if re.fullmatch(r"\d+ ?(:|to) ?[\d,]+", cell):
             remedy = "Write the chance: odds of 3 to 1 against are 1/4, or 1 in 4."
             raise OddsmithError(f'"{cell}" can be read as odds for, odds against or a chance', remedy, place)

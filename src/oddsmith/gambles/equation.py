@@ -42,9 +42,10 @@ class Equation(NamedTuple):
 
 
 def precision(walk: Walk) -> AbstractContextManager[decimal.Context]:
-    """Decimals long enough that a drift, however small beside the steps, and its square are far above their rounding."""
-    smallest = min(abs(x) for gamble in walk.gambles for x in (gamble.mean or 1, *(p for _, p in gamble.outcomes)))
-    bits = int((walk.forward + walk.back) / Fraction(smallest)).bit_length()
+    """Decimals so long that the drift, however small beside the steps, and its square dwarf their rounding."""
+    drifts = [abs(gamble.mean) for gamble in walk.gambles if gamble.mean]
+    smallest = min([*drifts, *(chance for gamble in walk.gambles for _, chance in gamble.outcomes)])
+    bits = int((walk.forward + walk.back) / smallest).bit_length()
     return decimal.localcontext(decimal.Context(prec=50 + bits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX))
 
 

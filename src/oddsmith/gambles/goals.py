@@ -197,7 +197,7 @@ def _ever_proofs(walk: Walk, best: Gamble, rate: Decimal) -> Iterator[Bounds]:
         for gamble in walk.gambles
     ]
     stops = [(1 - sum(w for _, w in choice.moves), sum(x * w for x, w in choice.moves)) for choice in choices]
-    lift = Decimal(walk.forward + max([0, *(-2 * Decimal(drift) / stop for stop, drift in stops if drift < 0)]))
+    lift = walk.forward + max((-2 * Decimal(drift) / stop for stop, drift in stops if drift < 0), default=Decimal(0))
     gap = min(stop * lift + drift for stop, drift in stops) / 2  # halved, which more than covers its rounding
     length = (walk.goal + lift) / gap
     enough = as_decimal(TOLERANCE) / 4 * (-rate * int(best.highest)).exp() / length

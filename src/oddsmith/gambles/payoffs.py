@@ -61,7 +61,13 @@ def _is_decimal(cell: Place) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parsed(cell: Place) -> Node:
-    return parse(cell)
+    try:
+        return parse(cell)
+    except OddsmithError:
+        if not re.fullmatch(r"-?[\w .~%]+", cell.text):
+            raise
+    remedy = "Write the number alone, such as 1200.5 or 25%. Units can go in the header."
+    raise OddsmithError(f'"{cell.text[:60]}" is not a number', remedy, cell)
 
 
 def _value(cell: Place, scope: Mapping[str, Value]) -> Value:
@@ -87,7 +93,9 @@ def _gamble(entries: Sequence[Entry], scope: Mapping[str, Value], normalize: boo
         if chance < 0:
             cause = f"a probability of {option} is negative: {written(chance)}"
             raise OddsmithError(cause, "Keep it between 0 and 1.", entry.probability)
-    if 0 < abs(sum(chances) - 1) < _NOISE and any(re.search(r"\d{14}", entry.probability.text) for entry in stated):
+    if 0 < abs(Fraction(sum(chances)) - 1) < _NOISE and any(
+        re.search(r"\d{14}", entry.probability.text) for entry in stated
+    ):
         chances, normalize = [without_noise(chance) for chance in chances], True  # a program printed floats
     total = sum(chances)
     if rests and total > 1:
@@ -102,7 +110,7 @@ def _gamble(entries: Sequence[Entry], scope: Mapping[str, Value], normalize: boo
 
 
 def _remedy(chances: Sequence[Value]) -> str:
-    total = sum(chances)
+    total = Fraction(sum(chances))
     if not total:
         return "Give at least one payoff a chance above 0."
     if abs(total - 100) <= 1:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 
 from oddsmith import delimited
@@ -17,7 +18,9 @@ from oddsmith.text import check_size, decode, fold, read_bytes, read_text
 MAX_ROWS = 50_000
 ONLY_OPTION = "Gamble"
 
-_TOTALS = re.compile(r"(.* )?((sub-? ?)?totals?|sum)|(totals?|sum) .*|summe|gesamt|expected.*|mean|average|ev|σ|check")
+_TOTAL = re.compile(r"(grand |sub-? ?)?totals?|sum|summe|gesamt|σ")
+_SUMMING = re.compile(rf"(.* )?({_TOTAL.pattern})( .*)?|expected.*|mean|average|ev")
+_UNITS = re.compile(r"[\W_]*|[(\[]\D*[)\]]|percent|fraction")
 
 
 def read(source: str | Path | bytes) -> Payoffs:
@@ -62,27 +65,36 @@ class _Reader:
         self.origin, self.warnings = origin, warnings
         self.columns: Columns
         self.columns, body = columns.find(rows, origin)
-        header = [fold(cell) for cell in self.columns.header]
-        self.rows = [row for row in body if [fold(cell) for cell in row.cells] != header]
+        header, chance = [fold(cell) for cell in self.columns.header], self.columns.probability
+        if (
+            body
+            and _UNITS.fullmatch(units := fold(body[0].cell(chance)))
+            and units
+            and not any(map(columns.is_number, body[0].cells))
+        ):
+            self.columns = self.columns._replace(percent=self.columns.percent or bool(re.search("%|percent", units)))
+            body = body[1:]
+        self.rows = [row for row in body if [*map(fold, row.cells)] != header and re.search(r"\w", "".join(row.cells))]
+        if not any(row.cell(self.columns.option) for row in self.rows):
+            self.columns = self.columns._replace(option=None)
         self.style = self.find_style(delimiter)
 
     def find_style(self, delimiter: str) -> Style:
         cells = [row.cell(column) for row in self.rows for column in (self.columns.payoff, self.columns.probability)]
         style = Style.of(cells)
-        if style.mark or delimiter != ",":
-            return style
-        if any("€" in cell or re.search(r"(?<![\d,])0,\d", cell) for cell in cells):
-            return style
         # Commas part the cells where a point marks the decimals, though some exports keep quoted decimal commas.
-        if doubt := next((cell for cell in cells if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell)), None):
+        assumed = not style.mark and delimiter == "," and not re.search(r"€|(?<![\d,])0,\d", " ".join(cells))
+        in_workbook = style.mark == "." and not delimiter  # whose true numbers prove nothing about its text
+        doubts = [cell for cell in cells if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell)]
+        for doubt in doubts[:1] if assumed or in_workbook else []:
             self.warnings.append(f'"{doubt}" is read as {doubt.replace(",", "")}; write {doubt}0 for a decimal comma.')
-        return Style(".")
+        return Style(".") if assumed else style
 
     def payoffs(self) -> Payoffs:
         entries: list[Entry] = []
         totals: list[int] = []
-        for option, row in self.named_rows():
-            if self.is_total(option, row, entries):
+        for option, row, closing in self.named_rows():
+            if entries and self.is_total(row, entries, closing):
                 totals.append(row.line)
             else:
                 self.check_width(row)
@@ -95,8 +107,9 @@ class _Reader:
             notes.append(f"Left out as totals: line{'s' * (len(totals) > 1)} {', '.join(map(str, totals))}.")
         return Payoffs(tuple(self.as_percentages(entries)), tuple(notes), tuple(self.warnings))
 
-    def named_rows(self) -> Iterator[tuple[str, Row]]:
-        """The rows with numbers, each with its option: its own, or else the last one named above it."""
+    def named_rows(self) -> Iterator[tuple[str, Row, bool]]:
+        """The rows with numbers, each with its option: its own, or else the last one named above it; and whether the
+        row is the last before another name."""
         spellings: dict[str, str] = {}
         option = ONLY_OPTION if self.columns.option is None else ""
         for row, below in zip(self.rows, [*self.rows[1:], Row(0, ())], strict=False):
@@ -105,7 +118,7 @@ class _Reader:
             if not self.is_remark(row):
                 if not option:
                     raise OddsmithError("this row names no option", "Name it in its first row.", self.whole(row))
-                yield option, row
+                yield option, row, not below.cells or bool(below.cell(self.columns.option))
             elif not (name and below.cells and not below.cell(self.columns.option)):  # else it heads the rows below
                 self.warnings.append(f"Line {row.line} holds no payoff and is left out: {self.whole(row).text[:60]}")
 
@@ -114,27 +127,28 @@ class _Reader:
         alone = sum(map(bool, row.cells)) == 1 and self.columns.payoff == 0 and not columns.is_number(payoff)
         return not chance and (not payoff or alone) and not any(map(columns.is_number, row.cells))
 
-    def is_total(self, option: str, row: Row, above: list[Entry]) -> bool:
-        """Whether the row sums others up. An option may well be called "Total", so a label alone does not decide."""
+    def is_total(self, row: Row, above: list[Entry], closing: bool) -> bool:
+        """Whether the row sums others up. An option may well be called "Total" or "Average", so words do not decide."""
         payoff, chance = row.cell(self.columns.payoff), row.cell(self.columns.probability)
-        labels = [cell for cell in row.cells if _TOTALS.fullmatch(fold(cell).rstrip(":"))]
-        if not above:
-            return False
-        if labels and (not payoff or not chance or payoff in labels or (payoff + chance).upper().startswith("=SUM")):
+        labels = {cell: word for cell in row.cells if _SUMMING.fullmatch(word := fold(cell).rstrip(":"))}
+        if labels and (not payoff or not chance or payoff in labels or "=SUM" in (payoff + chance).upper()):
             return True
-        if not labels and (row.cell(self.columns.option) or not chance):
+        if not labels and (row.cell(self.columns.option) or not closing):
             return False
         number = self.number(row, self.columns.probability)
         if number is None or number < Fraction(99, 100):
             return False
-        group = [entry for entry in above if entry.option == above[-1].option]
-        for part in (group, above):
+        certain = number in (1, 100)
+        if certain and any(map(_TOTAL.fullmatch, labels.values())):
+            return True
+        group = list(takewhile(lambda entry: entry.option == above[-1].option, reversed(above)))
+        for part in [group, above][: 1 + (row is self.rows[-1] or bool(labels))]:
             chances = [constant(entry.probability) for entry in part]
+            payoffs = [constant(entry.payoff) or 0 for entry in part]
             whole = len({entry.option for entry in part}) if None in chances else sum(filter(None, chances))
-            if abs(number - whole) <= Fraction(1, 1000) or (labels and number in (1, 100)):
-                paid = sum(constant(entry.payoff) or 0 for entry in part)
-                summed = len(part) > 1 and self.number(row, self.columns.payoff) == paid and number in (1, 100)
-                if labels or not payoff or summed:
+            if abs(number - whole) <= Fraction(1, 1000):
+                summed = len(part) > 1 and self.number(row, self.columns.payoff) == sum(payoffs)
+                if not payoff or (summed and (labels or certain or len(part) > len(group))) or (labels and not certain):
                     return True
         return False
 
@@ -164,16 +178,14 @@ class _Reader:
         return Place.whole(", ".join(row.cells).strip(", "), self.origin, row.line)
 
     def as_percentages(self, entries: list[Entry]) -> list[Entry]:
-        """Under a header such as "Chance (%)", 51 is 51%; but a workbook's percent cells already hold 0.51."""
-        bare = [entry for entry in entries if re.fullmatch(r"[\d.]+|\d+/\d+", entry.probability.text)]
-        if not self.columns.percent or all((constant(entry.probability) or 0) <= 1 for entry in bare):
+        """Under a header such as "Chance (%)", 51 is 51%; unless all the numbers are plainly shares of 1."""
+        chances = [entry.probability for entry in entries]
+        bare = {chance for chance in chances if re.fullmatch(r"[\d.]+", chance.text)}
+        has_rest = any(chance.text == "rest" for chance in chances)
+        if not self.columns.percent or not (has_rest or any((constant(chance) or 0) > 1 for chance in bare)):
             return entries
-        scaled = {
-            entry: Place.whole(text + (" / 100" if "/" in text else "%"), self.origin, entry.probability.line)
-            for entry in bare
-            for text in [entry.probability.text]
-        }
-        return [entry._replace(probability=scaled.get(entry, entry.probability)) for entry in entries]
+        scaled = {chance: Place.whole(f"{chance.text}%", chance.origin, chance.line) for chance in bare}
+        return [entry._replace(probability=scaled.get(entry.probability, entry.probability)) for entry in entries]
 
     def column_notes(self) -> list[str]:
         header = self.columns.header

@@ -23,8 +23,8 @@ def sweep(
 ) -> float:
     """One Gauss-Seidel pass, in place; returns the largest change.
 
-    Choice i has the moves up to `ends[i]`. `past[k]` is h at k past the goal. Beyond the window h is `tail`, or, if that
-    is NaN, repeats the window's last `period` values.
+    Choice i has the moves up to `ends[i]`. `past[k]` is h at k past the goal. Beyond the window h is `tail`, or, if
+    that is NaN, repeats the window's last `period` values.
     """
     size, change = len(h), 0.0
     for index in range(size):

@@ -30,7 +30,7 @@ _QUANTILES = (Fraction(1, 20), Fraction(1, 2), Fraction(19, 20))
 
 
 class Spread(NamedTuple):
-    """`quantiles` are the least totals that are not passed 5%, 50% and 95% of the time. `behind`: of a total below 0."""
+    """`quantiles` are the totals at 5%, 50% and 95%. `behind` is the chance of a total below 0."""
 
     chances: list[tuple[Value, Bounds]]
     quantiles: list[Value]

@@ -2,7 +2,7 @@
 
 A guess holds h on a window of distances 1..size and continues it in a simple way beyond: as a constant, or by repeating
 the window's end with the period of the best gamble's steps. Past one more step and period, the amount by which it
-misses repeats too, so checking a finite stretch checks every distance. How a guess was found plays no part in the proof.
+misses repeats too, so checking a finite stretch checks every distance. The proof ignores how a guess was found.
 
 Repeating the end suits a far goal or a tiny drift, as h settles at a pace that depends on neither. A window that holds
 the goal and the walk's reach needs no settling: h's two extremes, as constants, give one good bound each.
@@ -45,7 +45,7 @@ def estimates(equation: Equation) -> Iterator[tuple[Fraction, Bounds]]:
         budget -= guess.solve(start, budget // 2)
         misses = guess.misses()
         yield guess.at_goal(), misses
-        if max(-misses.low, misses.high) <= max(equation.enough, 3 * guess.rounding()):
+        if max(-misses.low, misses.high) <= max(Fraction(equation.enough), 3 * guess.rounding()):
             return
         start = guess.h.astype(float)
         if size == MAX_WINDOW or not guess.solved or 4 * size * walk.size > budget:
@@ -111,7 +111,7 @@ class _Guess:
         The spare terms cover the toll, the subtraction, the exponentials and underflow.
         """
         unit = Fraction(1, 2**53) if self.number is float else Fraction(1, 10 ** (decimal.getcontext().prec - 10))
-        largest = max(*map(abs, self.equation.extremes), Fraction(np.abs(self.h).max()))
+        largest = max(Fraction(max(map(abs, self.equation.extremes))), Fraction(np.abs(self.h).max()))
         return unit * max((len(moves) + 12) * (Fraction(toll) + largest) for toll, moves in self.equation.choices)
 
     def misses(self) -> Bounds:
@@ -134,7 +134,7 @@ class _Guess:
         for _ in range(_ROUNDS):
             sides = self.right_sides(1, self.size)
             missed = sides.min(axis=0) - self.h
-            if np.abs(missed).max() <= max(self.rounding() / 4, self.equation.enough / 100):
+            if np.abs(missed).max() <= max(self.rounding() / 4, Fraction(self.equation.enough) / 100):
                 break
             self.h = self.h + self.array(self.correction(sides.argmin(axis=0), missed.astype(float)))
         self.solved = True
@@ -142,7 +142,7 @@ class _Guess:
 
     def correction(self, policy: Array, missed: Array) -> Array:
         """One step of policy iteration: the change to h that solves the equation under these choices."""
-        from scipy.linalg import solve_banded  # type: ignore[import-untyped,unused-ignore]
+        from scipy.linalg import solve_banded
 
         size, (below, above) = self.size, self.bands
         band = np.zeros((below + above + 1, size))
@@ -180,7 +180,7 @@ class _Guess:
         past = self.stretch(1 - walk.forward, walk.forward)[::-1].copy()
         tail = math.nan if self.tail is None else float(self.tail)
         model = tolls, ends, np.array(steps), np.array(weights, float), past, self.period, tail
-        settled = float(max(self.rounding() / 8, self.equation.enough / 100))
+        settled = float(max(self.rounding() / 8, Fraction(self.equation.enough) / 100))
         spent = 0
         while not self.solved and (spent == 0 or spent < budget):
             progress("Bounding the goal", spent, budget)

@@ -48,7 +48,7 @@ def _too_large(limit: str, origin: str) -> OddsmithError:
 
 
 def _load(data: bytes, origin: str, *, values: bool) -> dict[str, _Cells]:
-    from openpyxl import load_workbook  # type: ignore[import-untyped,unused-ignore]
+    from openpyxl import load_workbook
 
     found: dict[str, _Cells] = {}
     count = 0
@@ -58,18 +58,31 @@ def _load(data: bytes, origin: str, *, values: bool) -> dict[str, _Cells]:
                 continue
             sheet.reset_dimensions()  # some programs save wrong ones
             cells = found[sheet.title] = {}
-            for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            for line, row in enumerate(sheet.iter_rows(), 1):
                 if (count := count + len(row) + 1) > MAX_CELLS:
                     raise _too_large(f"{MAX_CELLS:,} cells", origin)
-                cells.update({(line, column): value for column, value in enumerate(row, 1) if value is not None})
+                cells.update(
+                    {(line, column): _content(cell) for column, cell in enumerate(row, 1) if cell.value is not None}
+                )
     return found
+
+
+class _Percent(float):
+    """A number that its cell shows as a percentage, so that a header such as "Chance (%)" does not scale it again."""
+
+
+def _content(cell: Any) -> object:
+    return _Percent(cell.value) if type(cell.value) in (int, float) and "%" in cell.number_format else cell.value
 
 
 def _rows(cells: _Cells) -> Iterator[Row]:
     formulas, lines = _Formulas(cells), dict[int, dict[int, str]]()
     for (line, column), value in sorted(cells.items()):
         number = formulas.number(line, column)
-        if text := tidy(str(value)).strip() if number is None else _spelt(number):
+        text = tidy(str(value)).strip() if number is None else _spelt(number)
+        if number is not None and isinstance(value, _Percent) and "/" not in text:
+            text = f"{_spelt(100 * number)}%"
+        if text:
             lines.setdefault(line, {})[column] = text
     left = min((min(row) for row in lines.values()), default=1)
     for line, row in lines.items():
@@ -97,7 +110,7 @@ class _Formulas:
         if key not in self.known:
             self.known[key] = None  # which a formula that refers to itself then finds
             try:
-                if type(value) in (int, float):
+                if type(value) in (int, float, _Percent):
                     self.known[key] = without_noise(Fraction(repr(value)))
                 elif isinstance(value, str) and value.startswith("="):
                     self.known[key] = self.formula(value[1:].upper())
@@ -106,7 +119,7 @@ class _Formulas:
         return self.known[key]
 
     def formula(self, text: str) -> Value | None:
-        from openpyxl.utils import column_index_from_string as index  # type: ignore[import-untyped,unused-ignore]
+        from openpyxl.utils import column_index_from_string as index
 
         def total(found: re.Match[str]) -> str:
             lines, columns = range(int(found[2]), int(found[4]) + 1), range(index(found[1]), index(found[3]) + 1)

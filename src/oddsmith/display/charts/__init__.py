@@ -20,6 +20,8 @@ _WIDTH = 720
 _PICTURES: dict[str, Callable[[Table, Look], list[Spec]]] = {
     "compare": gambles.panels,
     "deck": decks.contents,
+    "goldfish": decks.goldfish,
+    "tune": decks.tune,
     "report": decks.report,
     "solve": games.panels,
 }
@@ -29,8 +31,8 @@ def chart(table: Table) -> Any:
     """An Altair chart, which a notebook shows without the network."""
     import altair
 
-    drawn = altair.Chart.from_dict(specification(table))
-    object.__setattr__(drawn, "__class__", _offline(type(drawn)))
+    drawn: Any = altair.Chart.from_dict(specification(table))
+    object.__setattr__(drawn, "__class__", _offline(type(drawn).__name__))
     return drawn
 
 
@@ -81,10 +83,11 @@ def _svg(spec: Spec) -> str:
 
 
 @cache
-def _offline(kind: type) -> type:
+def _offline(kind: str) -> type:
     """This kind of chart, shown as SVG: Altair's own display loads its scripts from the web."""
+    import altair
 
     def bundle(self: Any, *_args: object, **_kwargs: object) -> dict[str, str]:
         return {"image/svg+xml": _svg(self.to_dict())}
 
-    return type(kind.__name__, (kind,), {"_repr_mimebundle_": bundle})
+    return type(kind, (getattr(altair, kind),), {"_repr_mimebundle_": bundle})

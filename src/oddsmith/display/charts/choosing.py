@@ -8,8 +8,7 @@ from oddsmith.answers import Answer, Param, Table, bounded
 from oddsmith.display.charts import marks
 from oddsmith.display.charts.look import Look, Spec
 from oddsmith.display.charts.marks import Axes, Dot, distinct, name, thinned
-from oddsmith.display.layout import _grouped as grouped
-from oddsmith.display.layout import _stated as stated
+from oddsmith.display.layout import grouped, stated
 
 MOST_BARS = 20
 MOST_SERIES = 8
@@ -18,21 +17,20 @@ _MOST_PANELS = 6
 _MOST_COLUMNS = 60
 _TIME = ("turn", "seen")
 _TITLES = {"seen": "Cards seen", "on": "Side", "move": "Move", "policy": "Mulligans", "outcome": "Outcome"}
+_POLICIES: dict[Param, str] = {"best": "best mulligans", "never": "no mulligan", "keep": "your rule"}
 _TITLES |= {word: word.capitalize() for word in ("turn", "option", "card")}
 
 
 def panels(table: Table, look: Look) -> list[Spec]:
-    if table.command == "tune" and len(varying(table.rows)) > 1:
-        return [_ranking(table.rows, look)]
-    spread = [row for row in table.rows if "outcome" in row.params]
-    if spread:
-        outcome = "Turn of the kill" if table.command == "goldfish" else table.title
-        return list(pictures(spread, look, "Chance", outcome))
+    if spread := [row for row in table.rows if "outcome" in row.params]:
+        return list(pictures(spread, look, "Chance", table.title))
     groups = grouped(table.rows, lambda row: row.measure)
     return [
         picture
         for measure, rows in groups.items()
-        for picture in pictures(rows, look, "Chance" if rows[0].percent else measure.capitalize())
+        for picture in pictures(
+            rows, look, "Chance" if rows[0].percent else "Value" if measure == "move" else measure.capitalize()
+        )
     ]
 
 
@@ -60,7 +58,7 @@ def pictures(rows: Sequence[Answer], look: Look, value: str, outcome: str = "Out
             more = f"The first {_MOST_PANELS} of {len(groups):,} settings are drawn." * (len(groups) > _MOST_PANELS)
             yield from (look.titled(picture, title, more) for picture in pictures(same, look, value, outcome))
         return
-    dots = [Dot(row.params.get(x, ""), _series(row, others, few), row) for row in rows]
+    dots = [Dot(_label(row, x), _series(row, others, few), row) for row in rows]
     titles = Axes(outcome if x == "outcome" else title_of(x), value, "" if few else title_of(others[0]))
     if x == "outcome" and not any(isinstance(dot.x, str) for dot in dots):
         dots = binned(dots)
@@ -95,11 +93,13 @@ def binned(dots: Sequence[Dot], most: int = _MOST_COLUMNS) -> list[Dot]:
     rough = (outcomes[-1] - outcomes[0]) / most
     power = Fraction(10) ** math.floor(math.log10(rough.numerator) - math.log10(rough.denominator))
     size = next(power * step for step in (1, 2, 5, 10, 20) if power * step >= rough)
-    groups = grouped(dots, lambda dot: (Fraction(dot.x) // size, dot.series))
+    groups: dict[tuple[int, Param], list[Answer]] = {}
+    for dot in dots:
+        groups.setdefault((Fraction(dot.x) // size, dot.series), []).append(dot.answer)
     found = []
     for place in range(outcomes[0] // size, outcomes[-1] // size + 1):
         for series in distinct(dot.series for dot in dots):
-            same = [dot.answer for dot in groups.get((place, series), [])]
+            same = groups.get((place, series), [])
             total = bounded("chance", {}, sum(a.low for a in same), sum(a.high for a in same), percent=True)
             found.append(Dot(f"{name(place * size)}+", series, total))
     return found
@@ -107,18 +107,16 @@ def binned(dots: Sequence[Dot], most: int = _MOST_COLUMNS) -> list[Dot]:
 
 def _series(row: Answer, others: Sequence[str], few: bool) -> Param:
     if len(others) == 1 and (not few or others[0] in ("option", "move", "policy", "card")):
-        return row.params.get(others[0], "")
+        return _label(row, others[0])
     return stated({key: row.params.get(key, "") for key in others})
+
+
+def _label(row: Answer, param: str) -> Param:
+    value = row.params.get(param, "")
+    return _POLICIES.get(value, value) if param == "policy" else value
 
 
 def _sampled(dots: Sequence[Dot]) -> list[Dot]:
     across = set(thinned(distinct(dot.x for dot in dots), _MOST_COLUMNS + 1))
     down = set(thinned(distinct(dot.series for dot in dots), _MOST_COLUMNS + 1))
     return [dot for dot in dots if dot.x in across and dot.series in down]
-
-
-def _ranking(rows: Sequence[Answer], look: Look) -> Spec:
-    """The best settings and the runners-up, to show how flat the top is."""
-    axes = varying(rows)
-    dots = [Dot(stated({key: row.params[key] for key in axes}), "", row) for row in rows]
-    return some_bars(look, dots, Axes("", "Chance" if rows[0].percent else "Value"))

@@ -9,7 +9,7 @@ from oddsmith.display.cells import cell_text
 from oddsmith.display.charts import choosing, marks
 from oddsmith.display.charts.look import Look, Spec, plain
 from oddsmith.display.charts.marks import Axes, Dot, distinct, name
-from oddsmith.display.layout import _grouped as grouped
+from oddsmith.display.layout import grouped
 from oddsmith.gambles.payoffs import SWITCHING
 
 _PAYOFF_COLUMNS = 24
@@ -23,6 +23,8 @@ def panels(table: Table, look: Look) -> list[Spec]:
     means = by_measure["mean"]
     rank = sorted(means, key=lambda row: not row.best)[: choosing.MOST_SERIES - 1]
     options = [str(row.params["option"]) for row in means if row in rank]
+    if len(means) > 1 or "plays" in by_measure:
+        look = look.beside(name(row.params["option"]) for row in by_measure.get("plays", means))
     found = [*_goal(by_measure, look), *_progress(table, [*options, SWITCHING], look)]
     if not found and len(means) > 1:
         bars = choosing.some_bars(look, [Dot(row.params["option"], "", row) for row in means], Axes("", "Mean payoff"))
@@ -86,12 +88,12 @@ def _payoffs(table: Table, options: Sequence[str], look: Look) -> Spec:
             outcomes[str(option)].append(Dot(payoff, "", exact("chance", {}, chance, percent=True)))
     shown = {option: choosing.binned(dots, _PAYOFF_COLUMNS) for option, dots in outcomes.items()}
     column = max(40, *(7 * len(cell_text(dot.x)) + 6 for dots in shown.values() for dot in dots))
-    across = max(1, min(len(options), look.width // (column * max(map(len, shown.values())) + 70)))
-    small = look._replace(width=(look.width - 24) // across + 14)
+    across = max(1, min(len(options), (look.inner + 70) // (column * max(map(len, shown.values())) + 70)))
+    small = look._replace(width=(look.inner + 66) // across + 19, labels=0)
     pictures = []
     for colour, (option, dots) in zip(look.colours, shown.items(), strict=False):
-        picture = marks.columns(small, dots, Axes("Payoff", "Chance"), 110, [colour]) | {"width": small.inner}
-        picture["layer"][0]["encoding"]["y"]["scale"]["domain"] = [0, 1.1]
+        picture: Spec = marks.columns(small, dots, Axes("Payoff", "Chance"), 110, [colour]) | {"width": small.inner}
+        picture["layer"][0]["encoding"]["y"]["scale"] |= {"domain": [0, 1.15], "nice": False}
         picture["layer"][0]["encoding"]["y"]["axis"]["values"] = [0, 0.5, 1]
         heading = {"text": plain(option), "fontSize": 12, "fontWeight": "normal", "limit": small.inner}
         pictures.append(picture | {"title": heading | {"anchor": "middle", "frame": "group"}})

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from oddsmith.answers import Sheet, Table
 from oddsmith.display.cells import answer_text
 from oddsmith.display.charts import choosing, marks
-from oddsmith.display.charts.look import LETTER, Look, Spec, plain
+from oddsmith.display.charts.look import Look, Spec, plain
 from oddsmith.display.charts.marks import Axes, Dot, name
-from oddsmith.display.layout import _grouped as grouped
+from oddsmith.display.layout import grouped
 
 _TREE_LEAVES = 40
 _TREE_ROW = 34
@@ -42,6 +43,7 @@ def _map(sheet: Sheet, look: Look) -> Iterator[Spec]:
     # Moves such as stake(bet=3) are amounts, not kinds.
     amount = numbered[0][2] if len(numbered) == len(rows) and len({m.group(1, 2) for m in numbered}) == 1 else ""
     if len(sheet.columns) == 3:
+        look = look if amount else look.beside(name(row[1]) for row in rows)
         yield look.titled(_strip(sheet, look, amount, [int(move[3]) for move in numbered]), sheet.title)
         dots = [Dot(x, "", worth) for x, _, worth in rows]
         yield look.titled(marks.lines(look, dots, Axes(sheet.columns[0], value)), "What each state is worth")
@@ -57,7 +59,12 @@ def _map(sheet: Sheet, look: Look) -> Iterator[Spec]:
         value = amount
     panel["encoding"]["x"]["scale"]["domain"] = [name(x) for x in across]
     panel["encoding"]["y"]["scale"]["domain"] = [name(y) for y in reversed(down)]
-    yield look.titled(panel, sheet.title, f"Each cell shows the {value.lower()}." * (len(panel["layer"]) > 1))
+    strides = [min((b - a for a, b in pairwise(axis)), default=1) for axis in (across, down)]
+    key = [f"Each cell shows the {value.lower()}."] * (len(panel["layer"]) > 1)
+    key += [
+        f"{name} is drawn in steps of {step}." for name, step in zip(sheet.columns, strides, strict=False) if step > 1
+    ]
+    yield look.titled(panel, sheet.title, " ".join(key))
 
 
 def _strip(sheet: Sheet, look: Look, amount: str, amounts: list[int]) -> Spec:
@@ -68,13 +75,12 @@ def _strip(sheet: Sheet, look: Look, amount: str, amounts: list[int]) -> Spec:
         return marks.lines(look, dots, Axes(sheet.columns[0], f"Best {amount}"), "step") | {"height": 160}
     records = [{"x": x, "series": name(move)} for x, move, _ in rows]
     moves = marks.distinct(record["series"] for record in records)
-    left = min(LETTER * max(map(len, moves)), look.width * 0.36)
     encoding = {
         "x": marks.positions([x for x, *_ in rows], sheet.columns[0], look.inner),
-        "y": marks.categories("series", moves, None, labelLimit=left + 12, domain=False, grid=True),
+        "y": marks.categories("series", moves, None, labelLimit=look.labels + 12, domain=False, grid=True),
         "color": marks.colours(look, moves) | {"legend": None},
     }
-    size = {"width": look.width - 40 - left, "height": min(400, 26 * len(moves))}
+    size = {"width": look.inner, "height": min(400, 26 * len(moves))}
     return {
         "data": {"values": records},
         "mark": {"type": "square", "size": 90, "opacity": 1},
@@ -85,26 +91,33 @@ def _strip(sheet: Sheet, look: Look, amount: str, amounts: list[int]) -> Spec:
 def _tree(sheet: Sheet, look: Look) -> Iterator[Spec]:
     """From left to right. Each leaf has a row, and a node sits midway between its first and last child."""
     rows: Any = sheet.rows
-    children = grouped(rows[1:], lambda row: row[1])
+    children: dict[int, list[int]] = {}
+    for node, parent, *_ in rows[1:]:
+        children.setdefault(parent, []).append(node)
     leaves = [row[0] for row in rows if row[0] not in children]
     depths, chosen = {0: 0}, {0: True}
     for node, parent, *_, best in rows[1:]:
         depths[node], chosen[node] = depths[parent] + 1, chosen[parent] and best != 0
     levels = max(depths.values())
-    room = (1400 if look.elastic else max(look.width, 560)) - 150
+    room = (1400 if look.elastic else max(look.width, 560)) - 80
     if not 0 < levels <= room // _TREE_LEVEL or len(leaves) > _TREE_LEAVES:
         return
-    level = max(_TREE_LEVEL, min(220, (look.width - 150) // levels))
+    level = max(_TREE_LEVEL, min(220, (look.width - 80) // levels))
     heights = {leaf: _TREE_ROW * (place + 0.5) for place, leaf in enumerate(leaves)}
     for node in reversed(children):
-        heights[node] = (heights[children[node][0][0]] + heights[children[node][-1][0]]) / 2
+        heights[node] = (heights[children[node][0]] + heights[children[node][-1]]) / 2
     records = []
     for node, parent, kind, label, _, chance, worth, _ in rows:
         start = node if parent is None else parent
         odds = chance and marks.brief(chance)
-        record = {"x": level * depths[node], "y": heights[node], "from": level * depths[start], "up": heights[start]}
+        record: Spec = {
+            "x": level * depths[node],
+            "y": heights[node],
+            "from": level * depths[start],
+            "up": heights[start],
+        }
         record |= {
-            "label": plain(f"{label} ({odds})" if label and odds else label or odds or ""),
+            "label": plain(f"{odds}: {label}" if label and odds else label or odds or ""),
             "chosen": chosen[node],
         }
         record |= {"worth": answer_text(worth), "kind": kind}

@@ -1,11 +1,10 @@
 """Colours, type and titles, which all pictures share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.answers import Table
-from oddsmith.display.layout import _shared as shared
-from oddsmith.display.layout import _stated as stated
+from oddsmith.display.layout import shared, stated
 from oddsmith.display.terminal import harmless, wrapped
 
 Spec = dict[str, Any]
@@ -20,11 +19,15 @@ _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # which have the same w
 
 
 class Look(NamedTuple):
-    """An `elastic` picture may grow wider than `width` to keep its printed values."""
+    """An `elastic` picture may grow wider than `width` to keep its printed values.
+
+    Panels line up, so all of them leave room for the widest `labels` that any has on its left.
+    """
 
     dark: bool
     width: int
     elastic: bool = False
+    labels: float = 0
 
     @property
     def ink(self) -> str:
@@ -44,16 +47,21 @@ class Look(NamedTuple):
 
     @property
     def inner(self) -> int:
-        """The width of a plot beside an ordinary axis."""
-        return self.width - 85
+        """The width of a plot."""
+        return int(self.width - 45 - max(40, self.labels))
+
+    def beside(self, names: Iterable[str]) -> "Look":
+        """With room for these labels, as far as a third of the width goes."""
+        return self._replace(labels=max(self.labels, min(LETTER * max(map(len, names), default=0), self.width / 3)))
 
     def lines(self, text: str, letter: float = 7, most: int = 3) -> list[str]:
         found = wrapped(plain(text), int((self.width - 24) / letter))
         return found if len(found) <= most else [*found[: most - 1], f"{found[most - 1][:-1]}…"]
 
     def titled(self, panel: Spec, title: str, subtitle: str = "") -> Spec:
-        heading = {"text": self.lines(title), "fontSize": 13, "offset": 8}
-        return panel | {"title": heading | ({"subtitle": self.lines(subtitle, 6)} if subtitle else {})}
+        within = self._replace(width=self.inner + 40)
+        heading = {"text": within.lines(title), "fontSize": 13, "offset": 8, "frame": "group"}
+        return panel | {"title": heading | ({"subtitle": within.lines(subtitle, 5.6, 4)} if subtitle else {})}
 
     def legend(self, names: Sequence[str], title: str | None = None) -> Spec:
         widest = min(180.0, LETTER * max(map(len, names))) + 40
@@ -61,20 +69,10 @@ class Look(NamedTuple):
 
     def figure(self, table: Table, panels: list[Spec]) -> Spec:
         """The panels, one under another, below the question and how it was read."""
-        reading = (
-            table.notes[:1] if table.command in ("odds", "report", "mulligan", "tune", "goldfish", "solve") else ()
-        )
-        simulated = next((row for row in table.rows if row.method == "simulated"), None)
-        method = f"Simulated: {simulated.games:,} games, with 99% intervals." if simulated else ""
-        subtitle = [
-            line
-            for text in ("" if table.command in ("compare", "deck") else stated(shared(table.rows)), *reading, method)
-            if text
-            for line in self.lines(text, 6)
-        ]
-        title = {"text": self.lines(_question(table), 9.2), "subtitle": subtitle, "offset": 14}
+        title: Spec = {"text": self.lines(_question(table), 9.2), "offset": 14}
+        title["subtitle"] = [line for text in _assumptions(table) if text for line in self.lines(text, 5.6)]
         apart = dict.fromkeys(["color", "shape", "strokeDash", "xOffset", "yOffset"], "independent")
-        stacked = {"concat": panels, "columns": 1, "align": "none", "spacing": 26, "resolve": {"scale": apart}}
+        stacked = {"vconcat": panels, "spacing": 26, "resolve": {"scale": apart}}
         body = panels[0] if len(panels) == 1 and "title" not in panels[0] else stacked
         background = "#19201f" if self.dark else "white"
         return body | {"title": title, "background": background, "padding": 12, "config": self._config()}
@@ -111,9 +109,23 @@ class Look(NamedTuple):
 
 def _question(table: Table) -> str:
     """A bare question, such as `Torch`, says little without what is asked of it."""
-    if table.command in ("odds", "mulligan") and table.rows[0].measure != "value":
-        return f"{'The spread' if 'outcome' in table.rows[0].params else 'The chance'} of {table.title}"
+    if table.command == "odds" and "outcome" in table.rows[0].params:
+        return f"The spread of {table.title}"
+    if table.command in ("odds", "mulligan", "goldfish") and all(
+        r.percent and r.measure != "value" for r in table.rows
+    ):
+        return f"The chance of {table.title}"
     return table.title or table.command
+
+
+def _assumptions(table: Table) -> Iterator[str]:
+    if table.command in ("compare", "deck"):
+        return
+    told = ("turn", "seen", "on") if table.command in ("odds", "mulligan", "goldfish") else ()  # by the first note
+    yield stated({name: value for name, value in shared(table.rows).items() if name not in told})
+    yield from table.notes[:1]
+    if games := max((row.games or 0 for row in table.rows), default=0):
+        yield f"Simulated: {games:,} games, with 99% intervals."
 
 
 def plain(text: str) -> str:

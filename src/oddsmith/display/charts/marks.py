@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeVar
 
 from oddsmith.answers import Answer, Param, exact, to_float
 from oddsmith.display.cells import BEST, answer_text, cell_text
-from oddsmith.display.charts.look import DEEP, LETTER, Look, Spec, plain
+from oddsmith.display.charts.look import DEEP, Look, Spec, plain
 
 T = TypeVar("T")
 
 INK_ON_FILL = {"condition": {"test": "datum.deep", "value": "white"}, "value": "#111"}
 
-_HEIGHT = 260
+HEIGHT = 260
 _LINE_POINTS = 600
 _MARKED_POINTS = 30
 _WIDEST = 1500
@@ -104,12 +104,12 @@ def bars(look: Look, dots: Sequence[Dot], axes: Axes, palette: Sequence[str] = (
     """Bars across the page, each with its value. The best stand out."""
     names, series = distinct(name(dot.x) for dot in dots), distinct(name(dot.series) for dot in dots)
     rivals = len(names) > 1 and any(dot.answer.best for dot in dots)
-    records = [
+    records: list[Spec] = [
         record | {"end": max(record["high"] or 0, record["value"] or 0, 0), "label": answer_text(dot.answer) + star}
         for dot in dots
         for record, star in [(_record(dot), f" {BEST}" * bool(rivals and dot.answer.best))]
     ]
-    left = min(LETTER * max(map(len, names)), look.width * 0.36)
+    left = look.beside(names).labels
     width = max(80, look.width - 44 - left - 20 * bool(axes.x) - 6 * max(len(record["label"]) for record in records))
     percent = all(dot.answer.percent for dot in dots)
     whole = {"domain": [0, 1]} if percent and (len(dots) == 1 or max(r["end"] for r in records) > 0.5) else {}
@@ -141,7 +141,7 @@ def columns(
     look: Look,
     dots: Sequence[Dot],
     axes: Axes,
-    height: int = _HEIGHT,
+    height: int = HEIGHT,
     palette: Sequence[str] = (),
     series: Sequence[str] = (),
 ) -> Spec:
@@ -149,12 +149,11 @@ def columns(
     names, series = distinct(name(dot.x) for dot in dots), series or distinct(name(dot.series) for dot in dots)
     records = [_record(dot) | {"label": brief(dot.answer)} for dot in dots]
     width = min(look.inner, 110 * len(names) * len(series) + 100)
-    value = amounts("value", axes.value, all(dot.answer.percent for dot in dots)) | {"stack": None}
+    value: Spec = amounts("value", axes.value, all(dot.answer.percent for dot in dots)) | {"stack": None}
     value["axis"]["tickCount"] = max(2, height // 50)
     layers = [{"mark": "bar", "encoding": {"y": value, "color": colours(look, series, axes.series, palette)}}]
-    if width / (len(names) * len(series)) >= (6.4 if len(series) == 1 else 7.6) * max(
-        len(record["label"]) for record in records
-    ):
+    needed = (6.4 if len(series) == 1 else 7.6) * max(len(record["label"]) for record in records)
+    if width / (len(names) * len(series)) >= needed:
         text = {"y": {"field": "high", "type": "quantitative"}, "text": {"field": "label"}}
         layers.append({"mark": {"type": "text", "baseline": "bottom", "dy": -3}, "encoding": text})
     encoding = {"x": categories("x", names, axes.x)}
@@ -184,7 +183,7 @@ def lines(look: Look, dots: Sequence[Dot], axes: Axes, steps: str = "") -> Spec:
         groups.setdefault(name(dot.series), []).append(dot)
     series = distinct(name(dot.series) for dot in dots)
     kept = [dot for group in groups.values() for dot in thinned(group, _LINE_POINTS)]
-    records = [_record(dot) | {"x": _position(dot.x), "label": brief(dot.answer)} for dot in kept]
+    records: list[Spec] = [_record(dot) | {"x": _position(dot.x), "label": brief(dot.answer)} for dot in kept]
     percent, longest = all(dot.answer.percent for dot in dots), max(map(len, groups.values()))
     value = amounts("value", axes.value, percent, zero=percent)
     colour = colours(look, series, axes.series)
@@ -198,11 +197,14 @@ def lines(look: Look, dots: Sequence[Dot], axes: Axes, steps: str = "") -> Spec:
         layers.append({"mark": {"type": "area", "opacity": 0.25}, "encoding": band | solid})
     if longest <= _MARKED_POINTS and not steps:
         layers.append({"mark": {"type": "circle", "size": 42, "opacity": 1}, "encoding": {"y": value} | solid})
+    if len(series) == 1 < len(kept) and (best := [record for record in records if record["best"]]):
+        ring = {"type": "point", "size": 260, "strokeWidth": 2, "color": look.colours[1]}
+        layers.append({"data": {"values": best}, "mark": ring, "encoding": {"y": value}})
     if len(series) <= 2 and longest * 44 <= look.inner and not steps:
         layers += _printed(records, series)
     encoding = {"x": positions([record["x"] for record in records], axes.x, look.inner)}
     panel = {"data": {"values": records}, "encoding": encoding, "layer": layers, "width": look.inner}
-    return panel | {"height": _HEIGHT, "resolve": {"scale": {"color": "independent", "strokeDash": "independent"}}}
+    return panel | {"height": HEIGHT, "resolve": {"scale": {"color": "independent", "strokeDash": "independent"}}}
 
 
 def _position(x: Param) -> float:
@@ -222,7 +224,7 @@ def _printed(records: list[Spec], series: Sequence[str]) -> list[Spec]:
 
 def heat_map(look: Look, dots: Sequence[Dot], axes: Axes) -> Spec:
     """x across and the series down, with the values printed."""
-    records = [
+    records: list[Spec] = [
         _record(dot) | {"row": name(dot.series), "label": brief(dot.answer) + BEST * bool(dot.answer.best)}
         for dot in dots
     ]
@@ -252,7 +254,7 @@ def regions(look: Look, records: list[Spec], axes: Axes) -> Spec:
 def _grid(look: Look, records: list[Spec], axes: Axes, fill: Spec) -> Spec:
     """Each cell has its `label`, if they fit; `deep` marks a dark cell."""
     across, down = (distinct(record[key] for record in records) for key in ("x", "row"))
-    left = min(LETTER * max(map(len, down)), look.width * 0.36)
+    left = look.beside(down).labels
     room, needed = look.width - 62 - left, 6.2 * max(len(record["label"]) for record in records) + 6
     cell = min(76.0, room / len(across))
     if look.elastic and cell < needed <= _WIDEST / len(across):
