@@ -33,6 +33,11 @@ def test_counts_without_values_are_shown_as_written():
     assert (record["line"], record["colours"]) == ("{(17-S) + S + 2} Gate #land", "?")
 
 
+def test_a_sweep_is_refused():
+    with pytest.raises(oddsmith.OddsmithError, match="one value"):
+        oddsmith.deck("{N} Opt", set={"N": "1..2"})
+
+
 def test_what_is_unknown_is_named():
     notes = oddsmith.deck("4 Opt cost=U\n4 Bolt #burn\n4 Gate #land\n48 Riddle\n").notes
     assert [note.rpartition(": ")[2] for note in notes] == ['"Riddle"', '"Bolt"', '"Gate"']

@@ -13,7 +13,7 @@ from oddsmith.commands import sweeps
 from oddsmith.commands.decks import load
 from oddsmith.commands.options import DeckList as DeckArgument
 from oddsmith.commands.options import DeckOptions, Number, Option, command
-from oddsmith.errors import listed
+from oddsmith.errors import OddsmithError, listed
 from oddsmith.language.tree import Value
 
 _COLUMNS = ("zone", "count", "card", "cost", "colours", "tags", "typed", "approximated", "line")
@@ -37,7 +37,7 @@ def deck(
         oddsmith deck '4 Bolt cost=R; {N} Mountain' --set N=20
     """
     read = load(deck, options)
-    point = {name: sweeps.number(value, f"--set {name}") for name, value in (set or {}).items()}
+    point = {name: _only(name, values) for name, values in sweeps.variables(set).items()}
     counted = bool(point) or not read.variables
     dealt = read.deck(point) if counted else read.outline()
     records = list(_records(read, dealt, counted))
@@ -57,6 +57,12 @@ def deck(
         summary=tuple(_summary(dealt)) if counted else ("Give the variables values with --set to see the totals.",),
         tables=sheets,
     )
+
+
+def _only(name: str, values: list[Value]) -> Value:
+    if len(values) > 1:
+        raise OddsmithError("deck shows one deck, so it cannot sweep", f"Give one value: --set {name}={values[0]}.")
+    return values[0]
 
 
 def _copies(deck: Deck, point: Mapping[str, Value]) -> Iterator[Answer]:

@@ -7,7 +7,7 @@ from oddsmith.cards.lists.listing import EXTRA, MAIN, SIDEBOARD, Format, Listing
 
 
 def read(text: Text) -> Listing | None:
-    if not (code := find_code(text, r"(?i:ydke)://(\S*)", "ydke:// link")):
+    if not (code := find_code(text, r"(?i:ydke)://(\S*)", "YDKe link")):
         return None
     parts = code.words.split("!")
     if len(parts) < 3:
