@@ -1,7 +1,6 @@
 """Any game to a `Graph`, breadth first, in plain Python."""
 
 import math
-from collections.abc import Sequence
 
 from oddsmith.errors import OddsmithError
 from oddsmith.games.limits import Limits, Span, outgrown
@@ -22,6 +21,19 @@ class Explorer:
         self.signs: list[int] = []
         self.payoffs: dict[int, Number] = {}
         self.outcomes = 0
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def state(self, number: int) -> State:
+        return self.states[number]
+
+    def number(self, state: State) -> int | None:
+        return self.numbers.get(state)
+
+    def spans(self, count: int | None = None) -> list[Span]:
+        """For states that are tuples of numbers, each variable's least and greatest value among the first so many."""
+        return [(min(column), max(column)) for column in zip(*self.states[:count], strict=True)]
 
     def run(self, outcomes: float = math.inf) -> bool:
         """Go on until that many outcomes have been seen. True if the whole game has been."""
@@ -45,14 +57,14 @@ class Explorer:
         else:
             for rank, move in enumerate(game.moves(state)):
                 outcomes = game.outcomes(state, move)
-                moves.append(move_of(rank, [(o.chance, self._number(o.state), o.reward) for o in outcomes]))
+                moves.append(move_of(rank, [(o.chance, self._met(o.state), o.reward) for o in outcomes]))
                 self.outcomes += len(outcomes)
                 if self.outcomes > self.limits.plain_outcomes:
                     raise self._outgrown(self.limits.too_many_outcomes())
         self.signs.append(game.sign(state) if moves else game.goal)
         self.moves.append(moves)
 
-    def _number(self, state: State) -> int:
+    def _met(self, state: State) -> int:
         number = self.numbers.setdefault(state, len(self.states))
         if number == len(self.states):
             self.states.append(state)
@@ -62,8 +74,4 @@ class Explorer:
         names, states = self.game.variables, self.states
         if not names or not all(type(value) is int for state in states for value in state):
             return outgrown(f"{fault}, and has come to {self.game.show(states[-1])[:200]}", (), (), ())
-        return outgrown(fault, names, _spans(states[: len(states) // 2 + 1]), _spans(states))
-
-
-def _spans(states: Sequence[State]) -> list[Span]:
-    return [(min(column), max(column)) for column in zip(*states, strict=True)]
+        return outgrown(fault, names, self.spans(len(self) // 2 + 1), self.spans())

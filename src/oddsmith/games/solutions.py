@@ -45,7 +45,7 @@ class ExactSolution:
     def __init__(self, explorer: Explorer, solved: Solved) -> None:
         self.game = explorer.game
         self.size = len(explorer.states)
-        self._numbers = explorer.numbers
+        self._explorer, self._numbers = explorer, explorer.numbers
         self._solved = solved
 
     def __contains__(self, state: State) -> bool:
@@ -65,7 +65,7 @@ class ExactSolution:
         return ((state, self.choice(state), self.value(state)) for state in self._numbers)
 
     def spans(self) -> list[tuple[int, int]]:
-        return [(min(column), max(column)) for column in zip(*self._numbers, strict=True)]
+        return self._explorer.spans()
 
 
 def move_worth(solution: Solution, outcomes: Iterable[Outcome]) -> Worth:
