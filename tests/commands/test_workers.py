@@ -7,6 +7,7 @@ import sys
 import time
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -135,6 +136,11 @@ def test_a_real_cluster_from_start_to_finish(tmp_path, monkeypatch):
         assert question(cluster=address) == question()
         assert mistake(cluster=address).args == mistake().args
 
+        # The workers are in another folder, where this file cannot be found.
+        monkeypatch.chdir(Path(__file__).parents[2] / "examples" / "games")
+        game = partial(oddsmith.solve, Path("cornhole.toml"), set={"throws": "1..4"})
+        assert game(cluster=address) == game()
+
         victim, done = pair[0].pid, tmp_path / "done"
 
         def chance(copies):
@@ -155,7 +161,7 @@ def test_a_real_cluster_from_start_to_finish(tmp_path, monkeypatch):
         client.close()
         monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
         with (
-            listening(lambda task, *_: task == "Sweeping" and scheduler.kill()),
+            listening(lambda task, done, _: done and scheduler.kill()),
             pytest.raises(OddsmithError) as caught,
         ):
             spread(time.sleep, [0, 600], "Sweeping", cluster=address)

@@ -36,7 +36,9 @@ def spread(
         from oddsmith.commands.cluster import connected
 
         remote = connected(cluster)
-        with closing(remote.map(partial(_each, work), _batches(items, remote.cores()))) as done:
+        batches = _batches(items, remote.cores())
+        progress(task, 0, len(items))
+        with closing(remote.map(partial(_each, work), batches)) as done:
             return _gathered(done, task, len(items))
     cores = min(jobs or 1, os.cpu_count() or 1)
     if cores > 1 and len(items) > 1:

@@ -111,14 +111,14 @@ def _on_the_point(texts: list[str]) -> list[str]:
     ]
 
 
-def _span(columns: Sequence[_Column]) -> int:
+def span(columns: Sequence[_Column]) -> int:
     return sum(column.width for column in columns) + len(_GAP) * (len(columns) - 1)
 
 
 def _squeezed(columns: Sequence[_Column], width: int) -> list[_Column]:
     """Narrow the widest columns of words until all fit in `width`, or none can give more."""
     result = list(columns)
-    while _span(result) > width and (loose := [n for n, column in enumerate(result) if column.width > column.least]):
+    while span(result) > width and (loose := [n for n, column in enumerate(result) if column.width > column.least]):
         widest = max(loose, key=lambda n: result[n].width)
         result[widest] = result[widest]._replace(width=max(result[widest].least, min(width, result[widest].width - 1)))
     return result
@@ -126,12 +126,12 @@ def _squeezed(columns: Sequence[_Column], width: int) -> list[_Column]:
 
 def _fitted(columns: list[_Column], labels: int, width: int) -> list[list[_Column]]:
     """The columns with their words wrapped; if they are still too wide, in parts that each repeat the labels."""
-    if _span(squeezed := _squeezed(columns, width)) <= width:
+    if span(squeezed := _squeezed(columns, width)) <= width:
         return [squeezed]
     repeated = _squeezed(columns[:labels], width // 2)
     parts = [list(repeated)]
     for column in columns[labels:]:
-        if len(parts[-1]) > labels and _span([*parts[-1], column]) > width:
+        if len(parts[-1]) > labels and span([*parts[-1], column]) > width:
             parts.append(list(repeated))
         parts[-1].append(column)
     return [_squeezed(part, width) for part in parts]
