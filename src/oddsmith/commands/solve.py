@@ -24,7 +24,7 @@ from oddsmith.games.rules import GameFile
 from oddsmith.games.solutions import Solution, shortfall
 from oddsmith.language.arithmetic import written
 from oddsmith.language.tree import Value
-from oddsmith.text import replacing
+from oddsmith.text import inert, replacing
 
 _PRECISION = 1e-9
 _GRID_MOVES = 6  # with more, a sweep shows only the best
@@ -155,10 +155,6 @@ def _write(path: Path, solution: Solution) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         lines = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in policy_rows(solution))
         csv.writer(file, lineterminator="\n").writerows(lines)
-
-
-def inert(cell: str) -> str:
-    return "'" + cell if cell.lstrip()[:1] in ("=", "+", "@") else cell
 
 
 def _swept(tables: Sequence[Table], points: Sequence[Point]) -> Table:

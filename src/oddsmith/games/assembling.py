@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.errors import OddsmithError
-from oddsmith.games.filegame import FileGame, is_fixed, roller
+from oddsmith.games.filegame import FileGame, roller
 from oddsmith.games.rules import Chance, MoveRule
 from oddsmith.language import bytecode as op
 from oddsmith.language.bytecode import Assembler, Registers
@@ -89,7 +89,7 @@ class _MoveCode:
         """What follows the roll is assembled once, and called for each entry."""
         code, calls = self.code, []
         rolled, way_back = code.register(), code.register()
-        for value, odds in self.fixed(chance) if is_fixed(chance) else self.varying(chance, names):
+        for value, odds in self.fixed(chance) if chance.is_fixed() else self.varying(chance, names):
             with code.when(odds):
                 code.emit(WEIGH, depth, odds)
                 code.emit(op.COPY, rolled, code.value(value, names))

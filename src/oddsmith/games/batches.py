@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.games.filegame import FileGame, is_fixed, roller
+from oddsmith.games.filegame import FileGame, roller
 from oddsmith.games.rules import Chance, MoveRule
 from oddsmith.language import arrays, tree
 from oddsmith.language.arrays import Lanes, Many, UnfitError, many
@@ -128,7 +128,7 @@ def _stretch(name: str, over: tree.Range, rolled: bool = False) -> Odds:
 
 
 def _odds(chance: Chance) -> Odds:
-    if is_fixed(chance):
+    if chance.is_fixed():
         once = cache(lambda: [(value, _float(odds)) for value, odds in roller(chance)({})])
         return lambda batch: ((batch.given(chance.name, value), odds) for value, odds in once())
     if chance.over:

@@ -9,7 +9,7 @@ from oddsmith.games.solutions import ExactSolution, Solution
 from oddsmith.solving.exact import solve_exactly
 from oddsmith.solving.graph import UndefinedError
 
-SMALL_OUTCOMES = 60_000
+SMALL_OUTCOMES = 40_000
 SMALL_BITS = 20_000  # in the denominator of any state's value
 
 _GLANCE = 3_000  # outcomes that are explored before looking for layers
@@ -39,7 +39,7 @@ def _in_fractions(explorer: Explorer, most_bits: int | None) -> Solution | None:
 
 
 def _by_layers(game: Model, limits: Limits) -> Solution | None:
-    if not isinstance(game, FileGame) or not (counter := game.rules.counter()):
+    if not isinstance(game, FileGame) or len(game.variables) == 1 or not (counter := game.rules.counter()):
         return None
     from oddsmith.games.layers import solve_layers
 

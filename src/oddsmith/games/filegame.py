@@ -134,15 +134,10 @@ class _Move:
 def roller(chance: Chance) -> Callable[[Scope], Odds]:
     """A function that gives what may come up. Odds that are the same in every state are worked out once."""
     roll = _even(chance.over) if chance.over else _tabled(chance)
-    if not is_fixed(chance):
+    if not chance.is_fixed():
         return roll
     once = cache(lambda: roll({}))
     return lambda _: once()
-
-
-def is_fixed(chance: Chance) -> bool:
-    nodes = [chance.over, *(node for entry in chance.table for node in entry)]
-    return not any(node and tree.free_names(node) for node in nodes)
 
 
 def _even(over: tree.Range) -> Callable[[Scope], Odds]:

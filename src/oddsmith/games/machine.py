@@ -144,15 +144,19 @@ def _run(program: Program, state: int, graph: Packed, store: Store, draft: Draft
     return GAVE_UP, 0
 
 
-@lean_kernel
-def find(store: Store, row: int) -> int:
-    """The slot that holds the state whose key is in this row of `keys`, or the empty one where it belongs."""
-    keys, slots = store.keys, store.slots
-    mixed = np.uint64(0)
+@step
+def _home(store: Store, row: int) -> int:
+    keys, mixed = store.keys, np.uint64(0)
     for word in range(keys.shape[1]):
         mixed = (mixed ^ np.uint64(keys[row, word])) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    slot = np.int64(mixed >> np.uint64(32)) & (len(slots) - 1)
+    return int(np.int64(mixed >> np.uint64(32)) & (len(store.slots) - 1))
+
+
+@lean_kernel
+def find(store: Store, row: int) -> int:
+    """The slot that holds the state whose key is in this row of `keys`, or the empty one where it belongs."""
+    keys, slots, slot = store.keys, store.slots, _home(store, row)
     while slots[slot] >= 0:
         same = True
         for word in range(keys.shape[1]):
@@ -181,22 +185,27 @@ def commit(graph: Packed, store: Store, draft: Draft) -> int:
         or counts[OUTCOMES] + outcomes > len(graph.targets)
     ):
         return GRAPH_FULL
+    spare, edge = counts[FOUND], counts[OUTCOMES]
     for outcome in range(outcomes):
+        for word in range(keys.shape[1]):
+            keys[spare + outcome, word] = 0
         for variable in range(len(layout)):
-            if not 0 <= draft.states[outcome, variable] - layout[variable, 3] <= layout[variable, 2]:
+            field = draft.states[outcome, variable] - layout[variable, 3]
+            if not 0 <= field <= layout[variable, 2]:
                 return MISFIT
+            keys[spare + outcome, layout[variable, 0]] |= field << layout[variable, 1]
+    # Reading ahead lets the processor wait for all of these slots and keys at once.
+    for outcome in range(outcomes):
+        graph.targets[edge + outcome] = keys[max(0, store.slots[_home(store, spare + outcome)]), 0]
     for move in range(moves):
         mean, size = 0.0, 0.0
         for outcome in range(draft.starts[move], draft.starts[move + 1]):
-            spare = counts[FOUND]
-            for word in range(keys.shape[1]):
-                keys[spare, word] = 0
-            for variable in range(len(layout)):
-                field = draft.states[outcome, variable] - layout[variable, 3]
-                keys[spare, layout[variable, 0]] |= field << layout[variable, 1]
-            slot = find(store, spare)
+            slot = find(store, spare + outcome)
             if store.slots[slot] < 0:
-                store.slots[slot], counts[FOUND] = spare, spare + 1
+                for word in range(keys.shape[1]):
+                    keys[counts[FOUND], word] = keys[spare + outcome, word]
+                store.slots[slot] = counts[FOUND]
+                counts[FOUND] += 1
             chance, reward = draft.chances[outcome], draft.rewards[outcome]
             graph.targets[counts[OUTCOMES]], graph.chances[counts[OUTCOMES]] = store.slots[slot], chance
             counts[OUTCOMES] += 1

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from oddsmith.errors import Place
-from oddsmith.language.tree import Binary, Name, Node, Number, Range
+from oddsmith.language.tree import Binary, Name, Node, Number, Range, free_names
 
 
 class Chance(NamedTuple):
@@ -14,6 +14,13 @@ class Chance(NamedTuple):
     over: Range | None
     table: tuple[tuple[Node, Node | None], ...]
     place: Place
+
+    def nodes(self) -> list[Node]:
+        return [node for node in (self.over, *(node for entry in self.table for node in entry)) if node]
+
+    def is_fixed(self) -> bool:
+        """Whether the odds are the same wherever it is rolled."""
+        return not any(map(free_names, self.nodes()))
 
 
 class MoveRule(NamedTuple):

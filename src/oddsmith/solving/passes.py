@@ -19,6 +19,7 @@ from oddsmith.kernels import kernel, lean_kernel, step
 from oddsmith.solving.packed import MAX_MAGNITUDE, TINY, UNIT, Array, Packed
 
 _FLOOR = 1e-24  # the least tip
+_MOST_PUSHES = 1000
 _CHECKPOINT = 60  # sweeps in which the steps must shrink by a good factor
 
 
@@ -145,28 +146,48 @@ def _proven(graph: Packed, states: Array, values: Array, side: float, never: flo
 
 
 @step
-def _iterate(graph: Packed, states: Array, values: Array, side: float, never: float, pulse: Array) -> bool:
-    """Gauss-Seidel sweeps towards a proof for one side. False if they make too little headway."""
-    sweeps, pace = 0, np.inf
+def _approach(graph: Packed, states: Array, values: Array, changes: Array, never: float, pulse: Array) -> bool:
+    """Gauss-Seidel sweeps until the values nearly stand still. False if they make too little headway.
+
+    When the changes shrink at a steady rate, the rest of their geometric series is added at once (Aitken).
+    """
+    sweeps, pace, moved, rate = 0, np.inf, np.inf, np.inf
     while not pulse[1]:
-        longest, near = 0.0, True
+        total, near = 0.0, True
+        for state in states:
+            value, changes[state] = values[state], 0.0
+            if not np.isinf(value):
+                change, error = _best(graph, state, values, value, 0.0, never)
+                if np.isnan(change):
+                    return False
+                values[state], changes[state], total = value + change, change, total + abs(change)
+                near &= abs(change) <= 4 * UNIT * abs(value) + _FLOOR + error
+        if near:
+            return True
+        steady = abs(total / moved - rate) < 0.01 * (1 - rate)
+        moved, rate, sweeps = total, total / moved, sweeps + 1
+        if steady and 0 < rate < 1:
+            for state in states:
+                values[state] += changes[state] * rate / (1 - rate)
+            moved = rate = np.inf
+        if sweeps % _CHECKPOINT == 0:
+            if sweeps > 2 * _CHECKPOINT and not total < pace * (0.9 if len(states) < 100 else 0.5):
+                return False
+            pace = total
+    return False
+
+
+@step
+def _enclose(graph: Packed, states: Array, values: Array, side: float, never: float, pulse: Array) -> bool:
+    """Push values that nearly stand still to one side, by sweeps that pay a tip, until they are a proof."""
+    for _ in range(_MOST_PUSHES):
         for state in states:
             value = values[state]
             if not np.isinf(value):
-                gain, error = _best(graph, state, values, value, 2 * side, never)
-                tip = 3 * UNIT * abs(value) + _FLOOR
-                change = gain + side * tip
-                if np.isnan(change):
-                    return False
-                values[state] = value + change
-                longest, near = max(longest, abs(change)), near and abs(change) < 0.7 * tip + error
-        if near and _proven(graph, states, values, side, never):
-            return True
-        sweeps += 1
-        if sweeps % _CHECKPOINT == 0:
-            if sweeps > 2 * _CHECKPOINT and not longest < pace * (0.9 if len(states) < 100 else 0.5):
-                return False
-            pace = longest
+                change = _best(graph, state, values, value, 2 * side, never)[0]
+                values[state] = value + (change + side * (4 * UNIT * abs(value) + _FLOOR))
+        if pulse[1] or _proven(graph, states, values, side, never):
+            return not pulse[1]
     return False
 
 
@@ -197,12 +218,13 @@ def sweep(
             return component
         if ends[component + 1] - ends[component] > 1:
             states = order[ends[component] : ends[component + 1]]
-            if is_wary(graph, states, never[0]) or not _iterate(graph, states, high, 1.0, never[1], pulse):
+            if is_wary(graph, states, never[0]) or not _approach(graph, states, high, low, never[1], pulse):
                 return component
             for state in states:
                 low[state] = high[state]
-            if not _iterate(graph, states, low, -1.0, never[0], pulse):
-                return component
+            for values, side in ((high, 1.0), (low, -1.0)):
+                if not _enclose(graph, states, values, side, never[1 if side > 0 else 0], pulse):
+                    return component
         elif graph.first[state] < graph.first[state + 1]:
             centre = low[state] = high[state] = _best(graph, state, low, 0.0, 0.0, never[0])[0]
             if not np.isinf(centre):
