@@ -33,7 +33,8 @@ def _words(name: str) -> str:
 class Sets:
     """Reads sets over `cards`, as sets of positions in that sequence.
 
-    It remembers how it read each name (`readings`) and what may be amiss (`warnings`), for the output.
+    It remembers how it read each name (`readings`), what may be amiss (`warnings`) and whether the colours of
+    lands were needed (`mana_asked`), for the output.
     `elsewhere` are the cards of other zones: they are known by name, and never drawn.
     """
 
@@ -43,6 +44,7 @@ class Sets:
         self.elsewhere = tuple(elsewhere)
         self.readings: dict[str, Members] = {}
         self.warnings: dict[str, None] = {}
+        self.mana_asked = False
         self.named: dict[str, set[int]] = {}
         self.tagged: dict[str, set[int]] = {}
         for position, card in enumerate(cards):
@@ -100,6 +102,7 @@ class Sets:
 
     def lands(self, place: Place) -> Members:
         """The lands, for a question that needs their colours."""
+        self.mana_asked = True
         found = self.name("power" if self.rules.influence else "land", place)
         cards = [self.cards[position] for position in sorted(found)]
         if unknown := [card.name for card in cards if card.is_land and card.makes is None]:

@@ -36,7 +36,7 @@ def reading(sitting: Sitting, clocks: Sequence[Clock], aim: str, *nodes: Node) -
     notes, warnings = [*deck.notes], [*deck.warnings, *names.sets.warnings]
     for given in (given for node in nodes for given in conditions(node)):
         notes.append(f"{given.body.place.words} is counted only in the games where {given.condition.place.words}")
-    if names.translator.mana_asked:
+    if names.sets.mana_asked:
         approximated = {card.name: card.approximated for card, n in deck.entries if n and card.approximated}
         by_reason = {why: [name for name in approximated if approximated[name] == why] for why in approximated.values()}
         notes += [f"approximated: {'; '.join(cards)} ({why})" for why, cards in by_reason.items()]
@@ -70,7 +70,7 @@ def _parts(sitting: Sitting, members: Members) -> list[Part]:
     return parts
 
 
-def _span(numbers: Iterable[int]) -> str:
+def span(numbers: Iterable[int]) -> str:
     found = list(numbers)
     return str(found[0]) if min(found) == max(found) else f"{min(found)}–{max(found)}"
 
@@ -80,31 +80,34 @@ def assumptions(drawing: Drawing, readings: Sequence[Reading]) -> tuple[tuple[st
     rules, habits = drawing.decklist.rules, drawing.habits
     names = {name: parts for each in readings for name, parts in each.names.items()}
     read = [_meaning(name, parts, readings) for name, parts in names.items()]
-    notes = ["; ".join([_deck_line(rules, readings), *read]), *_opening(habits, rules, readings[0].aim)]
+    notes = ["; ".join([_deck_line(drawing, readings), *read]), *_opening(habits, rules, readings[0].aim)]
     notes += dict.fromkeys(note for each in readings for note in each.notes)
     warnings = dict.fromkeys(warning for each in readings for warning in each.warnings)
     return tuple(notes), (*warnings, *_idle_options(habits, rules))
 
 
-def _deck_line(rules: Rules, readings: Sequence[Reading]) -> str:
+def _deck_line(drawing: Drawing, readings: Sequence[Reading]) -> str:
+    rules = drawing.decklist.rules
     clocks = [clock for each in readings for clock in each.clocks]
-    blanks = f" ({_span(each.blanks for each in readings)} blanks)" if any(each.blanks for each in readings) else ""
-    parts = [f"{_span(sum(each.copies) for each in readings)} cards{blanks}", rules.title]
+    blanks = f" ({span(each.blanks for each in readings)} blanks)" if any(each.blanks for each in readings) else ""
+    parts = [f"{span(sum(each.copies) for each in readings)} cards{blanks}", rules.title]
     turns = [clock.turn for clock in clocks if clock.turn is not None]
-    if turns or rules.hand[0] != rules.hand[1]:
-        parts.append(" and ".join(dict.fromkeys(f"on the {clock.on}" for clock in clocks)))
+    if turns or not clocks or rules.hand[0] != rules.hand[1]:
+        parts.append(" and ".join(f"on the {side}" for side in dict.fromkeys([c.on for c in clocks] or drawing.sides)))
     if clocks:
         opening = all(clock.now - clock.extra == clock.hand for clock in clocks)
-        when = f" by turn {_span(turns)}" if turns else " in the opening hand" if opening else ""
+        when = f" by turn {span(turns)}" if turns else " in the opening hand" if opening else ""
         extra = f", {clocks[0].extra} extra included" if clocks[0].extra else ""
-        parts.append(f"{_span(clock.now for clock in clocks)} seen{when}{extra}")
+        parts.append(f"{span(clock.now for clock in clocks)} seen{when}{extra}")
+    elif drawing.extra:
+        parts.append(f"{drawing.extra} extra cards")
     return ", ".join(parts)
 
 
 def _meaning(name: str, parts: list[Part], readings: Sequence[Reading]) -> str:
-    cards = [words.replace("%", _span(each.copies[origin] for each in readings), 1) for origin, words in parts]
+    cards = [words.replace("%", span(each.copies[origin] for each in readings), 1) for origin, words in parts]
     if len(cards) > _NAMED:
-        rest = _span(sum(each.copies[origin] for origin, _ in parts[_NAMED - 1 :]) for each in readings)
+        rest = span(sum(each.copies[origin] for origin, _ in parts[_NAMED - 1 :]) for each in readings)
         cards[_NAMED - 1 :] = [f"{rest} more"]
     return f"{name} = {' + '.join(cards) or 'no card'}"
 
@@ -115,14 +118,13 @@ def _opening(habits: Habits, rules: Rules, aim: str) -> list[str]:
         notes.append(f"the hand is {habits.hand}, filled with blanks if it is short")
     if habits.gone:
         notes.append(f"gone from the deck: {habits.gone}")
-    if rules.smoothed:
-        low, high = rules.smoothed
-        notes.append(
-            f"the first hand has {low} to {high} power" if habits.smoothed else "the first hand is not smoothed"
-        )
+    if habits.smoothed and rules.smoothed:
+        notes.append(f"the first hand is smoothed to {rules.smoothed[0]} to {rules.smoothed[1]} power")
     if not most:
         return [*notes, "no mulligan"] if rules.mulligan != "none" else notes
-    notes.append(f"mulligan: {_mulligan_rule(rules, most)}")
+    notes.append(f"mulligan: {mulligan_rule(rules, most)}")
+    if habits.best and not habits.hand:
+        notes.append('"best" weighs every keep and every choice of cards, and "never" keeps the hand that is dealt')
     if habits.keep:
         choice = " with some choice of bottom cards" if rules.mulligan == "london" and most > rules.free else ""
         notes.append(f"a hand is kept if it meets {habits.keep.place.words}{choice}; the last hand is always kept")
@@ -134,7 +136,7 @@ def _opening(habits: Habits, rules: Rules, aim: str) -> list[str]:
     return notes
 
 
-def _mulligan_rule(rules: Rules, most: int) -> str:
+def mulligan_rule(rules: Rules, most: int) -> str:
     if rules.mulligan == "aside":
         return "once, put any cards aside, draw as many, and shuffle those back"
     if rules.mulligan == "london":

@@ -8,7 +8,7 @@ from oddsmith.answers import Answer, Sheet, Table
 from oddsmith.cards.deck import Deck
 from oddsmith.cards.rules import Side
 from oddsmith.commands import sweeps
-from oddsmith.commands.assumptions import _mulligan_rule, _span
+from oddsmith.commands.assumptions import mulligan_rule, span
 from oddsmith.commands.drawing import Drawing, Point
 from oddsmith.commands.options import (
     DeckList,
@@ -156,19 +156,19 @@ def _notes(fish: Goldfish, drawing: Drawing, found: Sequence["Remarks"]) -> tupl
 
     question, rules = fish.question, drawing.decklist.rules
     sides = " and ".join(f"on the {side}" for side in drawing.sides)
-    line = f"{_span(each.size for each in found)} cards, {rules.title}, {sides}, to turn {_span(each.turns for each in found)}"
+    line = f"{span(each.size for each in found)} cards, {rules.title}, {sides}, to turn {span(each.turns for each in found)}"
     notes = ["; ".join([line, *dict.fromkeys(meaning for each in found for meaning in each.meanings)])]
     if fish.games is None:
         notes.append("best play, without knowing the order of the deck")
     else:
         notes.append(f"this estimates a fixed policy, not best play: {POLICY}")
     if not question.goal:
-        notes.append(f"a game not won by then counts as turn {_span(each.turns + 1 for each in found)}")
+        notes.append(f"a game not won by then counts as turn {span(each.turns + 1 for each in found)}")
     notes += [f"the hand is {question.hand}, filled with blanks if it is short"] if question.hand else []
     notes += [f"gone from the deck: {question.gone}"] if question.gone else []
     notes += ["the first hand is smoothed"] if question.smoothed else []
     if most := min(question.mulligans, 1 if rules.mulligan == "aside" else allowed(rules, None)):
-        notes.append(f"mulligan: {_mulligan_rule(rules, most)}; {'taken at best' if fish.games is None else KEEP}")
+        notes.append(f"mulligan: {mulligan_rule(rules, most)}; {'taken at best' if fish.games is None else KEEP}")
     else:
         notes.append("no mulligan")
     return (*notes, *dict.fromkeys(note for each in found for note in each.notes), *by_card(found))

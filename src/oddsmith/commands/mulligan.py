@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Annotated, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 
 from oddsmith.answers import Answer, Param, Sheet, Table, exact
 from oddsmith.cards.deck import BLANK
@@ -25,6 +25,11 @@ from oddsmith.counting.sitting import Sitting
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.parser import parse
 from oddsmith.language.tree import Node, Value
+
+if TYPE_CHECKING:
+    from oddsmith.counting.keep_chart import Features
+
+_PIECES = 5  # the most names that one condition of a chart adds up
 
 Seats = list[tuple[Value, Seat]]  # each version of the deck, with its chance
 
@@ -91,7 +96,7 @@ def _weigh(drawing: Drawing, node: Node, explain: bool, point: Point) -> _Part:
         query = best.query(node)
         return [(p, seat) for p, _, seat in best.sitting.plan(query, clock, query).versions if seat]
 
-    def row(label: Mapping[str, Param], value: Value) -> Answer:
+    def row(label: dict[str, Param], value: Value) -> Answer:
         return exact(
             "move" if "move" in label else "chance" if chance else "mean", params | label, value, percent=chance
         )
@@ -194,7 +199,7 @@ def _chart(sitting: Sitting, seat: Seat) -> tuple[Sheet, Fraction]:
     return chart, _share(seat, worth)
 
 
-def _features(sitting: Sitting, seat: Seat) -> dict[str, frozenset[int]]:
+def _features(sitting: Sitting, seat: Seat) -> "Features":
     """The counts that a chart may use, as the kinds that each one adds up. The names are those of the language."""
     sets, rules = sitting.names.sets, sitting.deck.rules
     named: dict[str, Members] = {
@@ -202,26 +207,28 @@ def _features(sitting: Sitting, seat: Seat) -> dict[str, frozenset[int]]:
         for name, members in sets.readings.items()
     }
     spells = {name: members for name, members in named.items() if not any(sets.cards[at].is_land for at in members)}
-    if sitting.names.translator.mana_asked:
+    if sitting.names.sets.mana_asked:
         lands = named["power" if rules.influence else "land"] = frozenset(sets.tagged["land"])
         for colour in rules.colours:
             named[f'makes("{colour}")'] = frozenset(at for at in lands if colour in (sets.cards[at].makes or ""))
-    for group in (spells, {name: named[name] for name in sets.readings if name in named}):
-        if 1 < len(group) <= 4:
-            named[f"({' | '.join(group)})"] = frozenset().union(*group.values())
-    features: dict[frozenset[int], str] = {}
+    if 1 < len(spells) <= _PIECES:
+        named[f"({' | '.join(spells)})"] = frozenset().union(*spells.values())
+    features: dict[tuple[frozenset[int], ...], str] = {}
     for name, members in named.items():
         kinds = frozenset(number for number, kind in enumerate(seat.kinds) if members.issuperset(kind))
         if kinds and sum(len(seat.kinds[kind]) for kind in kinds) == len(members):
-            features.setdefault(kinds, name)
-    return {name: kinds for kinds, name in features.items()}
+            features.setdefault((kinds,), name)
+    pieces = {counted[0]: name for counted, name in features.items() if name in spells}
+    if 2 < len(pieces) <= _PIECES:
+        features[*pieces] = " + ".join(f"({name} > 0)" for name in pieces.values())
+    return {name: counted for counted, name in features.items()}
 
 
-def _label(sitting: Sitting, seat: Seat, kind: int, features: Mapping[str, frozenset[int]]) -> str:
-    if not any(kind in kinds for kinds in features.values()):
+def _label(sitting: Sitting, seat: Seat, kind: int, features: "Features") -> str:
+    if not any(kind in kinds for counted in features.values() for kinds in counted):
         return "other cards"
-    for name, kinds in features.items():
-        if kinds == {kind}:
+    for name, counted in features.items():
+        if counted == (frozenset({kind}),):
             return name.strip('"')
     names = [*dict.fromkeys(sitting.names.pool.cards[card].name for card in seat.kinds[kind])]
     return " / ".join(names) if len(names) < 3 else f"{names[0]} and the like"

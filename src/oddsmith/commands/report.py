@@ -16,7 +16,7 @@ from oddsmith.commands.workers import spread
 from oddsmith.counting import curve
 from oddsmith.counting import query as q
 from oddsmith.counting.clock import Clock
-from oddsmith.counting.sitting import Sitting
+from oddsmith.counting.sitting import Memory, Sitting
 from oddsmith.errors import Place, listed
 from oddsmith.language.tree import Name
 from oddsmith.progress import progress
@@ -67,9 +67,10 @@ def report(
         for line in part.lines
     ]
     ranked = tuple(line.cells for line in sorted(lines, key=lambda line: line.castable))
-    tables = _sheets(ranked, tuple(swept), all) if ranked else {}
+    tables = _land_sheets(drawing, points[0], rows) if len(points) == 1 else {}
+    tables |= _sheets(ranked, tuple(swept), all) if ranked else {}
     legend = (
-        "live: drawn and castable on its turn. dead: drawn, not castable. if drawn: the chance that it is castable then, "
+        "live: drawn and castable on its turn. dead: drawn, not castable. if drawn: the chance that it is castable, "
         "which is the chance of enough lands times that of the right colours among them",
         f"mend: what takes each of those two to {float(curve.TARGET):.0%}, as lands in place of spells, "
         "or as lands that also make a colour. Every land counts as untapped",
@@ -84,6 +85,25 @@ def _sheets(ranked: tuple[tuple[Cell, ...], ...], swept: tuple[str, ...], everyt
     title = f"Cards on curve: the worst {_SCREEN} of {len(ranked)} (--all shows the rest)"
     worst = replace(cards, title=title, rows=ranked[:_SCREEN])
     return {"cards": replace(cards, shown=False, replaces=()), "worst": worst}
+
+
+def _land_sheets(drawing: Drawing, point: Point, rows: tuple[Answer, ...]) -> dict[str, Sheet]:
+    """The rows about lands, laid sideways to save the screen, and what one more land would do."""
+    opening, drops = ([row for row in rows if row.measure == measure] for measure in ("lands", "land_drop"))
+    if not drops:
+        return {}
+    word, sitting = "power" if drawing.decklist.rules.influence else "land", drawing.sitting(point.variables)
+    lines: list[tuple[Cell, ...]] = [("this deck", *drops)]
+    if not (drawing.habits.hand or drawing.habits.gone) and (more := next(curve.with_more_lands(sitting.deck), None)):
+        later = _land_rows(Sitting(more, point.variables, drawing.habits, Memory()), point, {})
+        lines.append((f"one more {word}", *later[-len(drops) :]))
+    counts = tuple(str(row.params["outcome"]) for row in opening)
+    turns = tuple(f"turn {row.params['turn']}" for row in drops)
+    title = f"{'Power' if word == 'power' else 'Lands'} in the opening hand"
+    return {
+        "opening_hand": Sheet(title, ("cards", *counts), (("chance", *opening),), replaces=("lands",)),
+        "land_drops": Sheet(f"A {word} for every turn so far", ("", *turns), tuple(lines), replaces=("land_drop",)),
+    }
 
 
 def _summary(ranked: tuple[tuple[Cell, ...], ...]) -> tuple[str, ...]:
@@ -138,7 +158,7 @@ def _report(drawing: Drawing, point: Point) -> _Part:
         aim += f", but for {listed(blind, 'and', most=4)} just the card and enough lands"
     read = reading(sitting, [], drawing.habits.play_for.place.words if drawing.habits.play_for else aim)
     read = read._replace(
-        notes=[*read.notes, *_moment_notes(drawing, point, rows)],
+        notes=[*read.notes, *_drawn_note(point, rows)],
         warnings=[*read.warnings, *_gaps(cards, late, has_lands=has_lands, lands_matter=rules.has_lands)],
     )
     return _Part(rows, lines, read)
@@ -159,14 +179,8 @@ def _judge(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> tuple[curve
     fault = "lands" if cases.short >= cases.dead - cases.short else "colours"
     if sitting.habits.hand or sitting.habits.gone:  # too late to mend
         return cases, (fault, "")
-    mends = [
-        mend(sitting, name, cost, clock) or f"{what}: out of reach"
-        for what, chance, mend in [
-            ("colours", cases.colours, curve.more_sources),
-            ("lands", cases.lands, curve.more_lands),
-        ]
-        if chance < curve.TARGET
-    ]
+    parts = [(cases.colours, curve.more_sources), (cases.lands, curve.more_lands)]
+    mends = [mend(sitting, name, cost, clock) for chance, mend in parts if chance < curve.TARGET]
     return cases, (fault, ", ".join(mends))
 
 
@@ -191,8 +205,8 @@ def _land_rows(sitting: Sitting, point: Point, params: Mapping[str, Param]) -> l
     return rows
 
 
-def _moment_notes(drawing: Drawing, point: Point, rows: list[Answer]) -> list[str]:
-    notes = [f"on the {' and on the '.join(drawing.sides)}" + f", with {drawing.extra} extra" * bool(drawing.extra)]
+def _drawn_note(point: Point, rows: list[Answer]) -> list[str]:
+    notes = []
     if any(row.measure == "drawn" for row in rows) and point.turn is None and point.seen is None:
         notes.append(
             "drawn: the chance to see a copy by the turn of its cost, or in the opening hand if that is unknown"

@@ -32,7 +32,7 @@ def linear(node: Node, variables: Sequence[str]) -> Form | None:
     left, right = parts if len(parts) == 2 else ({}, parts[0])
     if node.op in ("+", "-"):
         return weighted((left, 1), (right, 1 if node.op == "+" else -1))
-    if right.keys() == {""} and right[""]:
+    if right.keys() == {""} and (right[""] or node.op == "*"):
         return weighted((left, right[""] if node.op == "*" else 1 / Fraction(right[""])))
     return weighted((right, left[""])) if node.op == "*" and left.keys() == {""} else None
 

@@ -119,7 +119,7 @@ def _goldfish(goal: str | None, life: int | None, options: DrawOptions) -> "Gold
         if options.get(name) is not None:
             remedy = "Leave it out: goldfish plays by turns, and --mulligans N allows the best mulligans."
             raise OddsmithError(f"--{name.replace('_', '-')} does not work with --goldfish", remedy)
-    return Goldfish.of(goal, life, {**options})
+    return Goldfish.of(goal, life, options)
 
 
 def _constraints(text: str | None, drawing: Drawing) -> Sequence[Node]:
@@ -154,7 +154,8 @@ def _shortfall(asking: Asking, constraint: Node) -> float:
     if not isinstance(constraint, tree.Compare) or len(constraint.ops) > 1:
         return 1
     left, right = map(asking.value, constraint.operands)
-    return max(to_float(abs(left - right) / (1 + abs(left - right))), 1e-300)
+    gap = max(left - right, right - left)
+    return max(to_float(gap / (1 + gap)), 1e-300)
 
 
 def _limits(decklist: DeckList, constraints: Sequence[Node], names: Sequence[str]) -> Iterator[Form]:

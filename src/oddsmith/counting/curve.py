@@ -16,7 +16,8 @@ from oddsmith.errors import Place
 from oddsmith.language.arithmetic import hypergeometric
 
 TARGET = Fraction(9, 10)
-MAX_MEND = 20  # cards changed
+MAX_NEW_LANDS = 10  # a card that needs more is not short of lands, but too dear for its turn
+MAX_NEW_SOURCES = 20
 MAX_KINDS_PLAYED_FOR = 7  # with more, the player's choices go by the number of lands and not by their colours
 
 
@@ -72,9 +73,13 @@ def _without_colours(cost: Cost) -> Cost:
 
 def more_lands(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
     """How many other spells have to become lands for the number of lands to reach the target."""
-    decks = [*_with_more_lands(sitting.deck, name)]
+    decks = [*with_more_lands(sitting.deck, name)]
     steps = _first(sitting, decks, lambda at: cases(at, name, _without_colours(cost), clock).lands >= TARGET)
-    return "" if steps is None else f"+{steps} {'power' if clock.rules.influence else 'land' + 's' * (steps > 1)}"
+    return (
+        "cast it later"
+        if steps is None
+        else f"+{steps} {'power' if clock.rules.influence else 'land' + 's' * (steps > 1)}"
+    )
 
 
 def more_sources(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
@@ -83,7 +88,10 @@ def more_sources(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
     decks = [deck for _, deck in changes]
     steps = _first(sitting, decks, lambda at: cases(at, name, cost, clock, colour_blind=True).colours >= TARGET)
     added = [colour for colour, _ in changes[: steps or 0]]
-    return " ".join(f"+{added.count(colour)} {colour}" for colour in clock.rules.colours if colour in added)
+    return (
+        " ".join(f"+{added.count(colour)} {colour}" for colour in clock.rules.colours if colour in added)
+        or "other lands"
+    )
 
 
 def _first(sitting: Sitting, decks: list[Deck], mended: Callable[[Sitting], bool]) -> int | None:
@@ -103,9 +111,10 @@ def _swapped(deck: Deck, at: int, card: Card) -> Deck:
     )
 
 
-def _with_more_lands(deck: Deck, name: str) -> Iterator[Deck]:
+def with_more_lands(deck: Deck, name: str = "") -> Iterator[Deck]:
+    """The deck with one spell after another, but for the one named, turned into a colourless land."""
     land = Card("(another land)", tags=LAND_TAGS, makes="", typed=True)
-    for _ in range(MAX_MEND):
+    for _ in range(MAX_NEW_LANDS):
         spells = [at for at, (card, n) in enumerate(deck.entries) if n and not card.is_land and card.name != name]
         if not spells:
             return
@@ -115,7 +124,7 @@ def _with_more_lands(deck: Deck, name: str) -> Iterator[Deck]:
 def _with_more_sources(deck: Deck, payment: Payment) -> Iterator[tuple[str, Deck]]:
     """Again and again, the scarcest colour is given to the land that does least for this cost."""
     wanted = set("".join(payment.pips))
-    for _ in range(MAX_MEND):
+    for _ in range(MAX_NEW_SOURCES):
         lands = {at: entry for at, entry in enumerate(deck.entries) if entry.copies and entry.card.is_land}
         total = sum(entry.copies for entry in lands.values())
         options = []

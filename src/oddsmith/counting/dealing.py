@@ -44,7 +44,7 @@ def hands(copies: Hand, size: int) -> list[tuple[Hand, int]]:
 
 
 class Demand(NamedTuple):
-    """A hand of `size` cards holds n cards of `kinds` with a chance in proportion to `weights[n]`, and is else random."""
+    """A hand of `size` holds n cards of `kinds` with a chance in proportion to `weights[n]`, and is else random."""
 
     size: int
     kinds: frozenset[int]

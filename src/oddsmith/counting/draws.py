@@ -126,6 +126,7 @@ class _Pass:
                 if (work := work + len(weights) + 1) > _CHUNK:
                     self.effort.spend(work * self.cost, max(len(self.layout.known), len(following)))
                     work = 0
+        self.effort.spend(work * self.cost)
         return following
 
     def draw(self, states: dict[int, Weights], cell: int, copies: int, taken_at: int) -> dict[int, Weights]:
@@ -143,6 +144,7 @@ class _Pass:
             for term, weight in weights.items():
                 if not term.cells & bit:
                     into[term] = get(term, 0) + (weight * whole & mask)
+                    work += 1
                     continue
                 for cards, ways, shift in parts:
                     if not (share := weight * ways << shift & mask):
@@ -152,6 +154,7 @@ class _Pass:
                 if (work := work + len(parts)) > _CHUNK:
                     self.effort.spend(work * self.cost, len(self.layout.known))
                     work = 0
+        self.effort.spend(work * self.cost)
         return following
 
     def _factors(self, copies: int, enough: int) -> tuple[int, list[tuple[int, int, int]]]:

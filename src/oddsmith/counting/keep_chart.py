@@ -20,10 +20,12 @@ MAX_RULES = 4  # for one hand
 
 _WORTH_A_RULE = 0.001  # of the hand's worth
 _SEEDS = 4
+_ANY = 99
 
 Floats = NDArray[np.float64]
 Box = dict[int, tuple[int, int]]  # the counts that matter, and their ends
-Features = Mapping[str, frozenset[int]]  # the kinds that each name counts
+# For each name, the sets of kinds that it counts: the cards in one set, or how many of several sets the hand has.
+Features = Mapping[str, tuple[frozenset[int], ...]]
 
 
 class Stage(NamedTuple):
@@ -44,8 +46,8 @@ def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], W
         total = sum(weight for _, weight in dealt)
         keeps = [mulligans.best_keep(hand, taken)[0] for hand, _ in dealt]
         hands = np.array([hand for hand, _ in dealt])
-        counts = np.array([hands[:, sorted(kinds)].sum(axis=1) for kinds in features.values()]).reshape(-1, len(dealt))
-        unit = max(*map(abs, keeps), abs(worth)) or 1
+        counts = np.array([_counted(hands, sets) for sets in features.values()]).reshape(-1, len(dealt))
+        unit = max(*keeps, -min(keeps), worth, -worth) or 1
         worths, chances = np.array([float(keep / unit) for keep in keeps]), np.array([w / total for _, w in dealt])
         gains = (worths - float(worth / unit)) * chances
         boxes = _boxes(counts, gains, _WORTH_A_RULE * float(np.abs(worths) @ chances))
@@ -56,6 +58,12 @@ def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], W
         weighed = [(keep, weight) for keep, (_, weight), yes in zip(keeps, dealt, kept, strict=True) if yes]
         worth = mean([*weighed, (worth, total - sum(weight for _, weight in weighed))], total)
     return stages, worth
+
+
+def _counted(hands: NDArray[np.int64], sets: Sequence[frozenset[int]]) -> NDArray[np.int64]:
+    counts = np.array([hands[:, sorted(kinds)].sum(axis=1) for kinds in sets])
+    counted: NDArray[np.int64] = counts[0] if len(sets) == 1 else (counts > 0).sum(axis=0)
+    return counted
 
 
 def _inside(counts: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
@@ -72,9 +80,11 @@ def _boxes(counts: NDArray[np.int64], gains: Floats, enough: float) -> list[Box]
     gains = gains.copy()
     while len(boxes) < MAX_RULES:
         hands = np.argsort(-gains)[:_SEEDS]
-        seeds = [{}, *({feature: (int(n), int(n)) for feature, n in enumerate(counts[:, hand])} for hand in hands)]
+        seeds = [{}, *({feature: (int(n), _ANY)} for feature, n in enumerate(counts[:, hands[0]]))]
+        seeds += [*({feature: (int(n), int(n)) for feature, n in enumerate(counts[:, hand])} for hand in hands)]
         found = [_improved(counts, gains, seed) for seed in seeds]
-        gain, box = max(((gains[_inside(counts, box)].sum(), box) for box in found), key=lambda each: each[0])
+        gain = max(gains[_inside(counts, box)].sum() for box in found)
+        box = min((box for box in found if gains[_inside(counts, box)].sum() >= gain - enough / 100), key=len)
         if gain <= (enough if boxes else 0):
             break
         boxes.append(box)

@@ -21,7 +21,7 @@ Gift = tuple[tuple[int, ...], ...]  # for each thing that a card gives, the kind
 
 
 class Need(NamedTuple):
-    """`slots[i]` slots of kind i, met by at most `most` cards (None: any number), with at least `cards` cards in all."""
+    """`slots[i]` slots of kind i, met by at most `most` cards (None: any number), among at least `cards` cards."""
 
     slots: tuple[int, ...]
     cards: int
@@ -82,6 +82,10 @@ class Matcher:
             ((1 << stride * (size - 1)) - 1) * (((1 << parts) - 1) // ((1 << stride * size) - 1))
             for stride, size in zip(self.strides, sizes, strict=True)
         ]
+        # For each number, the parts of at most so many slots.
+        self._small = [self.start]
+        for _ in range(sum(need.slots)):
+            self._small.append(self.add(self._small[-1], (tuple(range(len(need.slots))),)))
 
     def add(self, met: int, gift: Gift) -> int:
         grown = met
@@ -90,3 +94,9 @@ class Matcher:
             for kind in kinds:
                 grown |= (before & self.open[kind]) << self.strides[kind]
         return met | (grown & self.open[-1]) << self.strides[-1] if self.capped else grown
+
+    def lacking(self, met: int) -> int:
+        """How many slots even the largest part that is met leaves open, or 0 where the cards used are capped."""
+        if self.capped:
+            return 0
+        return next(len(self._small) - 1 - size for size, small in enumerate(self._small) if not met & ~small)

@@ -48,7 +48,8 @@ class Habits(NamedTuple):
 class Opening(NamedTuple):
     """Habits in the terms of one deck. `keeps` and `scores` have a query for each number of mulligans taken, or none.
 
-    `power` and `required` are the cards that the dealer counts. `exactly` are queries that a known hand must be exact for.
+    `power` and `required` are the cards that the dealer counts.
+    `exactly` are the queries whose cards a known hand has to tell apart.
     """
 
     clock: Clock

@@ -38,8 +38,8 @@ def _shares(copies: int, sizes: Sizes) -> list[tuple[Sizes, int, Sizes]]:
 class Outlook:
     """The mean of a query, given the start. `zones` are the opening hand and then zones of the given `sizes`.
 
-    It runs backward, kind by kind, and remembers the worth of each term with each tail of the library: hands that differ
-    only in earlier kinds share that work. `worth` is the mean times `scale`, so it stays a whole number.
+    It runs backward, kind by kind, and remembers the worth of each term with each tail of the library: hands that
+    differ only in earlier kinds share that work. `worth` is the mean times `scale`, so it stays a whole number.
     """
 
     def __init__(

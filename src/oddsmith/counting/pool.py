@@ -45,8 +45,8 @@ class Pool:
         """Each version's chance. The three counts are of the deck's own cards."""
         kind_of = [0] * len(self.cards)
         for number, kind in enumerate(kinds):
-            for card in kind:
-                kind_of[card] = number
+            for position in kind:
+                kind_of[position] = number
         library, hand, shared, at = [0] * len(kinds), [0] * len(kinds), [], 0
         for card, total, out, in_hand in zip(self.listed, copies, gone, held, strict=True):
             if card.shares:

@@ -132,10 +132,17 @@ class Supply:
         self.cells = sum(1 << cell for cell in gifts)
         self.last = max(gifts, default=-1)
         self.goal = matcher.goal
+        self.richest = max(map(len, gifts.values()), default=1) or 1
         self.grown: dict[int, dict[int, int]] = {cell: {} for cell in gifts}
+        self.fewest: dict[int, int] = {}
 
     def meeting(self, met: int, short: int, cell: int) -> Term:
         """Whether the cells after `cell` complete the parts `met`, and bring `short` more cards."""
+        if short:
+            if met not in self.fewest:
+                self.fewest[met] = -(-self.matcher.lacking(met) // self.richest)
+            if short <= self.fewest[met]:  # the open slots alone will take that many cards
+                short = 0
         if not short and met >= self.goal:
             return TRUE
         if cell >= self.last:

@@ -38,11 +38,8 @@ class Frame(NamedTuple):
 
 
 class Translator:
-    """`mana_asked` tells whether any question so far has needed the colours of lands."""
-
     def __init__(self, sets: Sets) -> None:
         self.sets = sets
-        self.mana_asked = False
 
     def question(self, node: Node, frame: Frame, *, condition: bool) -> Query:
         """A whole question, or the inside of a `P` or an `E`: the places where `given` may stand."""
@@ -70,7 +67,6 @@ class Translator:
                 sides = [self.number(operand, frame) for operand in node.operands]
                 return q.join(0, [q.compare(op, *sides[at : at + 2]) for at, op in enumerate(node.ops)])
             case _ if is_set(node):
-                self.mana_asked |= any(isinstance(n, tree.Call) and n.function == "makes" for n in tree.walk(node))
                 return q.count(self.sets.members(node, frame.variables), frame.when)
             case tree.Unary():
                 operand = self.number(node.operand, frame)
@@ -159,7 +155,6 @@ class Translator:
 
     def paying(self, cost: Cost, place: Place, frame: Frame) -> Query:
         """Whether some choice of the lands seen, at most one for each turn, can pay."""
-        self.mana_asked = True
         turn = int(frame.variables["turn"]) if "turn" in frame.variables else None
         cards, lands = self.sets.cards, self.sets.lands(place)
         return q.join(

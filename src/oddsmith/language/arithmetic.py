@@ -26,7 +26,7 @@ def written(number: Value) -> str:
         return f"about {Context(prec=6).divide(number.numerator, number.denominator).normalize():g}"
     if number.denominator == 1 or 10**12 % number.denominator:
         return str(number)
-    units, rest = divmod(int(abs(number) * 10**12), 10**12)
+    units, rest = divmod(abs(number.numerator) * 10**12 // number.denominator, 10**12)
     return f"{'-' if number < 0 else ''}{units}.{rest:012}".rstrip("0")
 
 

@@ -1,30 +1,76 @@
-"""Text to a syntax tree."""
+"""Text to a syntax tree, by precedence climbing.
+
+From the loosest binding to the tightest:
+
+    expression = choice ["given" choice]
+    choice     = either ["if" either "else" choice]
+    either     = both {"or" both}
+    both       = negation {"and" negation}
+    negation   = "not" negation | moment
+    moment     = comparison [("by" | "on") "turn" terms | "in" terms "cards" | "in" "prizes"]
+    comparison = terms {RELATION terms}
+    terms      = factors {("+" | "-") factors}
+    factors    = signed {("*" | "/" | "//") signed}
+    signed     = ("-" | "+") signed | union ["**" signed]
+    union      = overlap {"|" overlap}
+    overlap    = complement {"&" complement}
+    complement = "~" complement | atom
+    atom       = NUMBER ["%"] | "true" | "false" | NAME | QUOTED | TAG | "(" expression ")"
+               | NAME "(" [argument {"," argument}] ")" | NAME "(" expression "for" NAME "in" range ")"
+    argument   = expression | range | RELATION
+    range      = terms ".." terms
+
+`by`, `on`, `turn`, `cards`, `prizes` and `given` are keywords only where these rules have them, and names elsewhere.
+The tests hold this parser to one that lark generates from the same grammar. That one takes longer to read a question
+than the engine takes to answer it.
+"""
 
 import re
-import zlib
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
-
-import lark
-from lark import Lark, Token, Tree, UnexpectedInput
+from typing import Literal
 
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language import tree
-from oddsmith.language.arithmetic import plain
+from oddsmith.language.arithmetic import RELATIONS, plain
 from oddsmith.language.mistakes import explain
 from oddsmith.language.tree import Node
-from oddsmith.text import replacing
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 100
 MAX_DIGITS = 4_000
 
+_TOKEN = re.compile(
+    r"""(?P<name>[^\W\d]\w*)
+    | (?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    | (?P<quoted>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[“„][^“”\n]*[”“]|‘[^\n]{0,200}?’(?!\w))
+    | (?P<tag>\#\w+)
+    | (?P<sign>[=!<>]=|\*\*|//|\.\.|\S)""",
+    re.VERBOSE,
+)
 _SPELLINGS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "−": "-", "–": "-"}
+_KEYWORDS = {"and", "or", "not", "if", "else", "for", "in"}
+_RESERVED = _KEYWORDS | {"true", "false"}
 _LONG_CHAIN = 8
+
+_GIVEN, _IF, _OR, _AND, _NOT, _MOMENT, _COMPARE, _ADD, _TIMES, _SIGN, _POWER, _UNION, _OVERLAP, _TILDE, _ATOM = range(
+    15
+)
+_INFIX = {
+    "given": _GIVEN,
+    "if": _IF,
+    "or": _OR,
+    "and": _AND,
+    **dict.fromkeys(["by", "on", "in"], _MOMENT),
+    **dict.fromkeys(RELATIONS, _COMPARE),
+    **dict.fromkeys(["+", "-"], _ADD),
+    **dict.fromkeys(["*", "/", "//"], _TIMES),
+    "**": _POWER,
+    "|": _UNION,
+    "&": _OVERLAP,
+}
+_PREFIX = {"not": _NOT, "-": _SIGN, "+": _SIGN, "~": _TILDE}
 
 
 def parse(source: str | Place, origin: str = "") -> Node:
@@ -38,157 +84,191 @@ def parse(source: str | Place, origin: str = "") -> Node:
 def parse_range(source: str | Place, origin: str = "") -> Node:
     """Read an expression or a `Range`."""
     place = Place.whole(source, origin) if isinstance(source, str) else source
-    if len(place.words) > MAX_LENGTH:
+    if place.end - place.start > MAX_LENGTH:
         raise OddsmithError(
             f"this is longer than the limit of {MAX_LENGTH:,} characters", "Shorten it with sum(…) or tags.", place
         )
-    try:
-        parsed = _parser().parse(place.words)
-    except UnexpectedInput as error:
-        raise explain(place, _position(error, place)) from None
-    node = _Builder(place).build(parsed, 0)
-    if isinstance(node, tree.Relation):
-        raise explain(place, len(place.words))
+    parser = _Parser(place)
+    node = parser.expression_or_range()
+    parser.expect("")
+    if len(parser.tokens) > MAX_NESTING and _height(node) > MAX_NESTING:
+        raise parser.too_deep()
     return node
 
 
-@cache
-def _parser() -> Lark:
-    """Building the tables takes longer than a small question does, so they are kept in the user's cache folder.
-
-    lark's own cache would be a pickle in the shared temporary folder, and is not written atomically.
-    """
-    from platformdirs import user_cache_path
-
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    kept = user_cache_path("oddsmith") / f"grammar-{zlib.crc32(grammar.encode()):08x}-lark{lark.__version__}.pickle"
-    with suppress(Exception), kept.open("rb") as file:  # a missing or damaged file is only a slower start
-        return Lark.load(file)
-    parser = Lark(grammar, parser="lalr", maybe_placeholders=False)
-    with suppress(OSError, OddsmithError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(kept) as draft, draft.open("wb") as file:
-            parser.save(file)
-    return parser
-
-
-def _position(error: UnexpectedInput, place: Place) -> int:
-    token = getattr(error, "token", None)
-    return len(place.words) if token is not None and token.type == "$END" else error.pos_in_stream or 0
-
-
-def _op(token: str) -> str:
-    return _SPELLINGS.get(token, token.lower())
-
-
-class _Builder:
-    """Turns the parser's tree into ours: one method for each rule of the grammar."""
-
+class _Parser:
     def __init__(self, source: Place) -> None:
         self.source = source
+        self.tokens = [*_TOKEN.finditer(source.text, source.start, source.end)]
+        # Each token in lower case, or in a sign's usual spelling; then an empty one for the end.
+        self.words = [_SPELLINGS.get(word := token.group(), word).lower() for token in self.tokens] + [""]
+        self.at = 0
+        self.depth = 0
 
-    def build(self, parsed: Tree[Token], depth: int) -> Node:
-        if depth > MAX_NESTING:
-            raise self.too_deep()
-        parts = [self.build(part, depth + 1) if isinstance(part, Tree) else part for part in parsed.children]
-        node: Node = getattr(self, parsed.data)(self.span(parts[0], parts[-1]), *parts)
-        return node
+    def take(self, word: str) -> bool:
+        found = self.words[self.at] == word
+        self.at += found
+        return found
+
+    def expect(self, *words: str) -> None:
+        if not any(map(self.take, words)):
+            raise self.mistake()
+
+    def mistake(self) -> OddsmithError:
+        position = self.tokens[self.at].start() if self.at < len(self.tokens) else self.source.end
+        return explain(self.source, position - self.source.start)
 
     def too_deep(self) -> OddsmithError:
-        return OddsmithError(
-            f"this is nested deeper than the limit of {MAX_NESTING} levels", "Use fewer brackets.", self.source
-        )
+        cause = f"this is nested deeper than the limit of {MAX_NESTING} levels"
+        return OddsmithError(cause, "Use fewer brackets.", self.source)
 
-    def span(self, first: Node | Token, last: Node | Token) -> Place:
-        text, offset, _, origin, line = self.source
-        start = first.place.start if isinstance(first, Node) else offset + (first.start_pos or 0)
-        end = last.place.end if isinstance(last, Node) else offset + (last.end_pos or 0)
-        return Place(text, start, end, origin, line)
+    def since(self, first: int) -> Place:
+        """From that token to the last one taken."""
+        text, _, _, origin, line = self.source
+        return Place(text, self.tokens[first].start(), self.tokens[self.at - 1].end(), origin, line)
 
-    def number(self, place: Place, digits: Token, percent: Token | None = None) -> Node:
-        exponent = digits.lower().partition("e")[2]
-        if len(digits) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
-            raise OddsmithError(f"a typed number has at most {MAX_DIGITS:,} digits", "Use a smaller one.", place)
-        value = int(digits) if digits.isdigit() else Fraction(digits)
-        return tree.Number(place, plain(Fraction(value, 100) if percent else value))
+    def expression(self, least: int = _GIVEN) -> Node:
+        return self.climb(least)[0]
 
-    def truth(self, place: Place, word: Token) -> Node:
-        return tree.Number(place, int(word.lower() == "true"))
-
-    def name(self, place: Place, word: Token) -> Node:
-        if word.type == "QUOTED":
-            return tree.Name(place, re.sub(r"\\(.)", r"\1", word[1:-1]), "quoted")
-        return tree.Name(place, word[1:], "tag") if word.type == "TAG" else tree.Name(place, str(word))
-
-    def brackets(self, place: Place, _open: Token, inside: Node, _close: Token) -> Node:
-        return type(inside)(**{**vars(inside), "place": place})
-
-    def call(self, place: Place, function: Token, *rest: Any) -> Node:
-        return tree.Call(place, function.lower(), rest[1:-1])
-
-    def total(self, place: Place, function: Token, *rest: Any) -> Node:
-        _, body, _, variable, _, over, _ = rest
-        if function.lower() != "sum":
-            raise OddsmithError(f'"for" works in sum(…), not in {function}(…)', "Write sum(i for i in 1..4).", place)
-        return tree.Sum(place, body, str(variable), over)
-
-    def range(self, place: Place, low: Node, _dots: Token, high: Node) -> Node:
-        return tree.Range(place, low, high)
-
-    def relation(self, place: Place, op: Token) -> Node:
-        return tree.Relation(place, _op(op))
-
-    def prefix(self, place: Place, op: Token, operand: Node) -> Node:
-        ops: dict[str, Literal["-", "not", "~"]] = {"-": "-", "not": "not", "~": "~"}
-        return operand if op == "+" else tree.Unary(place, ops[_op(op)], operand)
-
-    def chain(self, _place: Place, *parts: Any) -> Node:
-        ops, operands = [_op(op) for op in parts[1::2]], parts[::2]
-        if len(ops) > _LONG_CHAIN and set(ops) <= {"+", "-"}:
-            signed = [tree.Unary(x.place, "-", x) if op == "-" else x for op, x in zip(ops, operands[1:], strict=True)]
-            return self.balanced("+", [operands[0], *signed])
-        if len(ops) > _LONG_CHAIN and set(ops) in ({"*"}, {"|"}, {"&"}):
-            return self.balanced(ops[0], operands)
-        node: Node = operands[0]
-        for op, operand in zip(ops, operands[1:], strict=True):
-            node = tree.Binary(self.span(node, operand), op, node, operand)
-        if len(ops) > 1 and _height(node) > MAX_NESTING:
+    def climb(self, least: int) -> tuple[Node, int]:
+        """An expression whose operators bind at least so tightly, and how tightly its outermost one does."""
+        self.depth += 1
+        if self.depth > MAX_NESTING:
             raise self.too_deep()
-        return node
+        first, op = self.at, self.words[self.at]
+        binds = _PREFIX.get(op, _ATOM)
+        if binds == _ATOM:
+            node = self.atom()
+        elif binds < least:
+            raise self.mistake()
+        else:
+            self.at += 1
+            node = self.expression(binds)
+            if op != "+":
+                node = tree.Unary(self.since(first), "not" if op == "not" else "-" if op == "-" else "~", node)
+        while least <= (level := _INFIX.get(self.words[self.at], -1)) < binds:
+            node, binds = self.infix(node, level, first), level
+        self.depth -= 1
+        return node, binds
 
-    terms = factors = power = union = overlap = chain
+    def infix(self, left: Node, level: int, first: int) -> Node:
+        op = self.words[self.at]
+        self.at += 1
+        if level == _IF:
+            condition = self.expression(_OR)
+            self.expect("else")
+            otherwise = self.expression(_IF)
+            return tree.Choice(self.since(first), left, condition, otherwise)
+        if level == _MOMENT:
+            kind, amount = self.moment(op)
+            return tree.Moment(self.since(first), left, kind, amount)
+        ops, operands = [op], [left, self.expression(_SIGN if level == _POWER else level + 1)]
+        if level == _GIVEN:
+            return tree.Given(self.since(first), *operands)
+        while _INFIX.get(op := self.words[self.at]) == level:
+            self.at += 1
+            ops.append(op)
+            operands.append(self.expression(level + 1))
+        if level == _COMPARE:
+            return tree.Compare(self.since(first), tuple(ops), tuple(operands))
+        if level in (_OR, _AND):
+            return tree.Logic(self.since(first), "or" if level == _OR else "and", tuple(operands))
+        return _chain(ops, operands)
 
-    def balanced(self, op: str, operands: Sequence[Node]) -> Node:
-        """A long chain as a shallow tree, so that nothing which walks it runs out of stack."""
-        if len(operands) == 1:
-            return operands[0]
-        half = len(operands) // 2
-        left, right = self.balanced(op, operands[:half]), self.balanced(op, operands[half:])
-        return tree.Binary(self.span(left, right), op, left, right)
+    def moment(self, word: str) -> tuple[Literal["by turn", "on turn", "in cards", "in prizes"], Node | None]:
+        if word != "in":
+            self.expect("turn")
+            return "by turn" if word == "by" else "on turn", self.expression(_ADD)
+        if self.take("prizes"):
+            return "in prizes", None
+        amount = self.expression(_ADD)
+        self.expect("cards", "card")
+        return "in cards", amount
 
-    def comparison(self, place: Place, *parts: Any) -> Node:
-        return tree.Compare(place, tuple(map(_op, parts[1::2])), parts[::2])
+    def atom(self) -> Node:
+        first, word = self.at, self.words[self.at]
+        if self.take("("):
+            inside = self.expression()
+            self.expect(")")
+            return replace(inside, place=self.since(first))
+        if not word or self.tokens[first].lastgroup == "sign" or word in _KEYWORDS:
+            raise self.mistake()
+        sort, text = self.tokens[first].lastgroup, self.tokens[first].group()
+        self.at += 1
+        if sort == "name" and word in _RESERVED:
+            return tree.Number(self.since(first), int(word == "true"))
+        if sort == "name":
+            return self.call(first) if self.take("(") else tree.Name(self.since(first), text)
+        if sort == "tag":
+            return tree.Name(self.since(first), text[1:], "tag")
+        if sort == "quoted":
+            return tree.Name(self.since(first), re.sub(r"\\(.)", r"\1", text[1:-1]), "quoted")
+        if len(word) > MAX_DIGITS or abs(int(word.partition("e")[2] or 0)) > MAX_DIGITS:
+            cause = f"a typed number has at most {MAX_DIGITS:,} digits"
+            raise OddsmithError(cause, "Use a smaller one.", self.since(first))
+        value = int(word) if word.isdigit() else Fraction(word)
+        value = plain(Fraction(value, 100) if self.take("%") else value)
+        return tree.Number(self.since(first), value)
 
-    def both(self, place: Place, *parts: Any) -> Node:
-        return tree.Logic(place, "and", parts[::2])
+    def call(self, first: int) -> Node:
+        function = self.words[first]
+        arguments = [] if self.words[self.at] == ")" else [self.argument()]
+        if arguments and not isinstance(arguments[0], tree.Range | tree.Relation) and self.take("for"):
+            return self.total(first, arguments[0])
+        while arguments and self.take(","):
+            arguments.append(self.argument())
+        self.expect(")")
+        return tree.Call(self.since(first), function, tuple(arguments))
 
-    def either(self, place: Place, *parts: Any) -> Node:
-        return tree.Logic(place, "or", parts[::2])
+    def total(self, first: int, body: Node) -> Node:
+        variable = self.words[self.at]
+        if not variable or variable in _RESERVED or self.tokens[self.at].lastgroup != "name":
+            raise self.mistake()
+        variable = self.tokens[self.at].group()
+        self.at += 1
+        self.expect("in")
+        if not isinstance(over := self.expression_or_range(), tree.Range):
+            raise OddsmithError("a sum runs over a range", "Write sum(i for i in 1..4).", over.place)
+        self.expect(")")
+        if self.words[first] != "sum":
+            raise OddsmithError('"for" works only in sum(…)', "Write sum(i for i in 1..4).", self.since(first))
+        return tree.Sum(self.since(first), body, variable, over)
 
-    def choice(self, place: Place, *parts: Any) -> Node:
-        return tree.Choice(place, *parts[::2])
+    def argument(self) -> Node:
+        if (op := self.words[self.at]) in RELATIONS:
+            self.at += 1
+            return tree.Relation(self.since(self.at - 1), op)
+        return self.expression_or_range()
 
-    def given(self, place: Place, body: Node, _given: Token, condition: Node) -> Node:
-        return tree.Given(place, body, condition)
+    def expression_or_range(self) -> Node:
+        first = self.at
+        low, binds = self.climb(_GIVEN)
+        if binds < _ADD or not self.take(".."):
+            return low
+        high = self.expression(_ADD)
+        return tree.Range(self.since(first), low, high)
 
-    def at_turn(self, place: Place, body: Node, word: Token, _turn: Token, amount: Node) -> Node:
-        return tree.Moment(place, body, "by turn" if word.type == "BY" else "on turn", amount)
 
-    def in_cards(self, place: Place, body: Node, _in: Token, amount: Node, _cards: Token) -> Node:
-        return tree.Moment(place, body, "in cards", amount)
+def _chain(ops: Sequence[str], operands: Sequence[Node]) -> Node:
+    """Operands joined from left to right. A long chain is made a shallow tree, if the order does not matter."""
+    if len(ops) > _LONG_CHAIN and set(ops) <= {"+", "-"}:
+        signed = [tree.Unary(x.place, "-", x) if op == "-" else x for op, x in zip(ops, operands[1:], strict=True)]
+        return _balanced("+", [operands[0], *signed])
+    if len(ops) > _LONG_CHAIN and set(ops) in ({"*"}, {"|"}, {"&"}):
+        return _balanced(ops[0], operands)
+    node = operands[0]
+    for op, operand in zip(ops, operands[1:], strict=True):
+        node = _binary(op, node, operand)
+    return node
 
-    def in_prizes(self, place: Place, body: Node, _in: Token, _prizes: Token) -> Node:
-        return tree.Moment(place, body, "in prizes", None)
+
+def _balanced(op: str, operands: Sequence[Node]) -> Node:
+    half = len(operands) // 2
+    return _binary(op, _balanced(op, operands[:half]), _balanced(op, operands[half:])) if half else operands[0]
+
+
+def _binary(op: str, left: Node, right: Node) -> Node:
+    return tree.Binary(left.place._replace(end=right.place.end), op, left, right)
 
 
 def _height(node: Node) -> int:

@@ -1,5 +1,6 @@
 """A syntax tree to exact values, one at a time."""
 
+import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -8,12 +9,14 @@ from oddsmith.language import arithmetic, tree
 from oddsmith.language.tree import Node, Value
 
 MAX_TERMS = 1_000_000  # in one sum, with the sums inside it
+MAX_SUM_SECONDS = 15  # since a term with large numbers can take any time
 
 Scope = Mapping[str, Any]
 Formula = Callable[[Scope], Value]
 Hook = Callable[[Node, Callable[[Node], Formula]], Formula | None]
 
-_TERMS = " terms"  # a key that no variable can have: how many times the enclosing sums repeat this one
+# A key that no variable can have, for how many times the enclosing sums repeat this one, and when they must end.
+_BUDGET = " budget"
 
 
 def evaluate(node: Node, scope: Mapping[str, Value], hook: Hook | None = None) -> Value:
@@ -163,12 +166,15 @@ class _Compiler:
         add = arithmetic.OPERATORS["+"]
 
         def run(scope: Scope) -> Value:
-            repeats = scope.get(_TERMS, 1)
+            repeats, deadline = scope.get(_BUDGET) or (1, time.monotonic() + MAX_SUM_SECONDS)
             terms = numbers(node.over, low(scope), high(scope), MAX_TERMS // repeats)
-            inner = {**scope, _TERMS: repeats * len(terms)}
+            inner = {**scope, _BUDGET: (repeats * len(terms), deadline)}
             result: Value = 0
             for inner[node.variable] in terms:
                 result = add(result, body(inner))
+                if time.monotonic() > deadline:
+                    cause = f"this sum takes longer than the limit of {MAX_SUM_SECONDS} seconds"
+                    raise OddsmithError(cause, "Use fewer terms, or smaller numbers.")
             return result
 
         return _placed(lambda result: result, [run], node.place)

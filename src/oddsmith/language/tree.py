@@ -1,8 +1,8 @@
 """The syntax tree. Nodes are equal when they say the same thing, wherever they were written."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from oddsmith.errors import Place
@@ -14,12 +14,16 @@ Value = int | Fraction
 class Node:
     place: Place = field(compare=False, repr=False)
 
-    def children(self) -> Iterator["Node"]:
-        for part in vars(self).values():
-            if isinstance(part, Node):
-                yield part
-            elif type(part) is tuple:
-                yield from (item for item in part if isinstance(item, Node))
+    def children(self) -> tuple["Node", ...]:
+        return ()
+
+    @cached_property
+    def _descendants(self) -> list["Node"]:
+        found, stack = [], [*reversed(self.children())]
+        while stack:
+            found.append(node := stack.pop())
+            stack += reversed(node.children())
+        return found
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,9 @@ class Unary(Node):
     op: Literal["-", "not", "~"]
     operand: Node
 
+    def children(self) -> tuple[Node, ...]:
+        return (self.operand,)
+
 
 @dataclass(frozen=True)
 class Binary(Node):
@@ -49,6 +56,9 @@ class Binary(Node):
     left: Node
     right: Node
 
+    def children(self) -> tuple[Node, ...]:
+        return self.left, self.right
+
 
 @dataclass(frozen=True)
 class Compare(Node):
@@ -57,11 +67,17 @@ class Compare(Node):
     ops: tuple[str, ...]
     operands: tuple[Node, ...]
 
+    def children(self) -> tuple[Node, ...]:
+        return self.operands
+
 
 @dataclass(frozen=True)
 class Logic(Node):
     op: Literal["and", "or"]
     operands: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.operands
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,9 @@ class Choice(Node):
     condition: Node
     otherwise: Node
 
+    def children(self) -> tuple[Node, ...]:
+        return self.then, self.condition, self.otherwise
+
 
 @dataclass(frozen=True)
 class Call(Node):
@@ -79,6 +98,9 @@ class Call(Node):
 
     function: str
     arguments: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.arguments
 
 
 @dataclass(frozen=True)
@@ -95,12 +117,18 @@ class Range(Node):
     low: Node
     high: Node
 
+    def children(self) -> tuple[Node, ...]:
+        return self.low, self.high
+
 
 @dataclass(frozen=True)
 class Sum(Node):
     body: Node
     variable: str
     over: Range
+
+    def children(self) -> tuple[Node, ...]:
+        return self.body, self.over
 
 
 @dataclass(frozen=True)
@@ -111,25 +139,29 @@ class Moment(Node):
     kind: Literal["by turn", "on turn", "in cards", "in prizes"]
     amount: Node | None
 
+    def children(self) -> tuple[Node, ...]:
+        return (self.body, self.amount) if self.amount else (self.body,)
+
 
 @dataclass(frozen=True)
 class Given(Node):
     body: Node
     condition: Node
 
+    def children(self) -> tuple[Node, ...]:
+        return self.body, self.condition
 
-def walk(node: Node) -> Iterator[Node]:
+
+def walk(node: Node) -> list[Node]:
     """The node and all that it holds, in reading order."""
-    stack = [node]
-    while stack:
-        yield (node := stack.pop())
-        stack.extend(reversed([*node.children()]))
+    return [node, *node._descendants]
 
 
 def free_names(node: Node) -> set[str]:
     """The bare names that the caller has to supply."""
-    if isinstance(node, Name):
-        return {node.text} if node.style == "bare" else set()
     if isinstance(node, Sum):
         return (free_names(node.body) - {node.variable}) | free_names(node.over)
-    return set().union(*map(free_names, node.children()))
+    nodes = walk(node)
+    if Sum in map(type, nodes):
+        return set().union(*map(free_names, node.children()))
+    return {part.text for part in nodes if type(part) is Name and part.style == "bare"}

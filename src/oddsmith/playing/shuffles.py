@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.counting.layout import Cell, Layout, outcome
+from oddsmith.counting.layout import Cell, Hand, Layout, outcome
 from oddsmith.counting.opening import Seat
 from oddsmith.counting.sitting import Plan
 from oddsmith.counting.terms import Term
@@ -115,7 +115,7 @@ class _Games:
         library = np.tile(self.copies, (games, 1))
         if dealer.hand is not None and taken == dealer.taken:
             fixed = [self.draw(library, cards, kinds) for cards, kinds in zip(dealer.hand, groups, strict=True)]
-            return np.sum(fixed, axis=0, dtype=np.int32)
+            return sum(fixed[1:], fixed[0])
         size, counted, weights = dealer.demand(taken)
         special = [kind for group in sorted(counted) for kind in groups[group]]
         others = [kind for kind in range(len(self.copies)) if kind not in special]
@@ -132,7 +132,8 @@ class _Games:
                 codes = np.unique(codes, return_inverse=True)[1]
             codes = codes * (column.max() + 1) + column
         _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
-        mulligans, parted, firsts, ties = seat.mulligans, [], [], []
+        parted: list[Hand] = []
+        mulligans, firsts, ties = seat.mulligans, [], []
         for held in map(tuple, counts[examples].tolist()):
             choices = mulligans.put_aside(held) if mulligans.aside else mulligans.kept(held, taken)
             firsts.append(len(parted))

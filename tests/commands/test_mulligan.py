@@ -1,0 +1,60 @@
+import re
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+import oddsmith
+
+TRON, PIECES = "4 Tower; 4 Mine; 4 Plant", "Tower and Mine and Plant"
+AMILLI, LIVE = "4 Amilli cost=5JJJ; 20 Justice Sigil; 9 Time Sigil", "Amilli and castable(Amilli)"
+
+
+def by_label(table):
+    return {row.params.get("policy") or row.params["move"]: row for row in table.rows}
+
+
+def test_a_hand_that_must_be_dealt_is_tried_for_again_and_again():
+    once = oddsmith.odds(TRON, PIECES).rows[0].exact
+    rows = by_label(oddsmith.mulligan(TRON, PIECES, game="magic", keep=PIECES))
+    assert rows["never"].exact == once
+    assert rows["best"].exact == rows["keep"].exact == 1 - (1 - once) ** 5  # hands of 7 down to 3
+
+
+def test_keep_this_hand():
+    options = {"game": "magic", "turn": 3, "mulligans": 4, "taken": 1}
+    table = oddsmith.mulligan(TRON, PIECES, hand="Tower; Mine", **options)
+    keep, again = by_label(table)["keep"], by_label(table)["mulligan"]
+    assert (keep.exact, keep.best, again.best) == (1 - Fraction(comb(49, 2), comb(53, 2)), False, True)
+    assert again.exact == oddsmith.mulligan(TRON, PIECES, **{**options, "taken": 2}).rows[0].exact
+    assert table.summary == ("Mulligan. If you do keep, put 1 blank on the bottom.",)
+    assert [*by_label(oddsmith.mulligan(TRON, PIECES, hand="Tower", **{**options, "taken": 4}))] == ["keep"]
+
+
+def test_what_to_put_aside():
+    table = oddsmith.mulligan("2 A; 2 B", "A and B", game="hearthstone", hand="2 A")
+    assert by_label(table)["mulligan"].exact == 1 - Fraction(comb(25, 2), comb(27, 2))
+    assert table.summary == ("Mulligan: put aside 1 A and 1 blank.",)
+
+
+def test_the_chart_is_worth_what_it_says_when_typed_as_a_rule():
+    table = oddsmith.mulligan(AMILLI, LIVE, game="eternal", turn=5, mulligans=1)
+    rules = [row[2] for row in table.tables["keep_chart"].rows if row[2] != "always"]
+    followed = oddsmith.odds(AMILLI, LIVE, game="eternal", turn=5, keep=" ".join(rules)).rows[0]
+    assert 1 <= len(rules) <= 4
+    assert 0.99 * table.rows[0].value < followed.value <= table.rows[0].value
+    assert ("is best play" if followed.exact == table.rows[0].exact else f"{followed.value:.2%}") in table.summary[0]
+
+
+def test_the_chart_for_putting_aside():
+    chart = oddsmith.mulligan("4 A; 8 B", "A and B >= 2", game="lorcana", turn=2).tables["keep_chart"]
+    assert dict(chart.rows) == {"A": "up to 1", "B": "up to 2", "other cards": "none"}
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "words"),
+    [("Tower given Mine", {}, "Tower and Mine"), ("P(Tower)", {}, "no P or E"), ("Tower", {"taken": 8}, "at most 7")],
+)
+def test_mistakes(question, options, words):
+    with pytest.raises(oddsmith.OddsmithError, match=re.escape(words)):
+        oddsmith.mulligan(TRON, question, **options)

@@ -1,0 +1,92 @@
+import random
+import re
+from itertools import product
+
+import pytest
+
+import oddsmith
+from oddsmith.commands.search import Grid, linear
+from oddsmith.language.parser import parse
+from oddsmith.language.scalar import evaluate
+
+LANDS = "{A} Plains; {B} Island; {C} Swamp; {D} Dual makes=WU"
+OBJECTIVE = 'P(pays("WW")) * P(pays("1UB"))'
+AXES = dict.fromkeys("ABCD", "0..15")
+LIMITS = "A + B + C + D = 15 and D <= 3"
+
+
+def test_the_ranking_is_that_of_a_sweep():
+    deck, question = "{X} Engine; {Y} Fuel; {12-X-Y} Land", "Engine and Fuel >= 2 and Land"
+    table = oddsmith.tune(deck, question, set={"X": "0..9", "Y": "0..9"}, turn=3)
+    points = [{"X": x, "Y": y} for x, y in product(range(10), repeat=2) if x + y <= 12]
+    swept = sorted((oddsmith.odds(deck, question, set=point, turn=3).rows[0].exact for point in points), reverse=True)
+    assert [row.exact for row in table.rows] == swept
+    assert [row.best for row in table.rows] == [value == swept[0] for value in swept]
+    assert "proved" in table.notes[0]
+
+
+def test_the_fewest_sources():
+    options = {"such_that": "P(Source >= 2) >= 90%", "minimize": True, "turn": 4}
+    assert oddsmith.tune("{N} Source", "N", set={"N": "0..99"}, **options).rows[0].exact == 20
+    searched = oddsmith.tune("{N} Source", "N", set={"N": "0..60"}, tries=30, **options)
+    assert searched.rows[0].exact == 20
+    assert "not a proof" in searched.notes[0]
+
+
+def test_a_search_finds_what_trying_everything_proves():
+    proved, searched = (
+        oddsmith.tune(LANDS, OBJECTIVE, set=AXES, such_that=LIMITS, turn=3, tries=tries) for tries in (1000, 150)
+    )
+    assert ("proved" in proved.notes[0], "not a proof" in searched.notes[0]) == (True, True)
+    assert searched.rows[0] == proved.rows[0]
+    assert len(searched.rows) <= 150
+
+
+def test_ties_are_all_best_on_any_number_of_cores():
+    tables = [oddsmith.tune("{X} A; {5-X} B", "A and B", set={"X": "0..5"}, jobs=jobs) for jobs in (1, 2)]
+    assert [row.params["X"] for row in tables[0].rows if row.best] == [2, 3]
+    assert tables[0].rows == tables[1].rows
+
+
+def test_the_kill_turn_is_minimised():
+    deck, options = "{L} Mountain; {20-L} Bear cost=1R attack=2", {"game": "magic", "size": 20, "life": 6, "turn": 5}
+    means = {
+        row.params["L"]: row.value
+        for row in oddsmith.goldfish(deck, set={"L": "2..12:2"}, **options).rows
+        if row.measure == "mean"
+    }
+    best = oddsmith.tune(deck, goldfish=True, set={"L": "2..12:2"}, **options).rows[0]
+    assert (best.params["L"], best.value) == (min(means, key=means.get), pytest.approx(min(means.values())))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_grid_lists_just_the_points_within_its_limits(seed):
+    rng = random.Random(seed)
+    nodes = [
+        parse(f"{rng.randint(0, 9)} - (x * {rng.randint(-2, 2)} + {rng.randint(-2, 2)} * y) / 2 + -z") for _ in range(3)
+    ]
+    axes = {name: sorted(rng.sample(range(-3, 9), 5)) for name in "xyz"}
+    expected = [
+        spot
+        for spot in product(range(5), repeat=3)
+        if all(
+            evaluate(node, {name: axes[name][at] for name, at in zip(axes, spot, strict=True)}) >= 0 for node in nodes
+        )
+    ]
+    assert list(Grid(axes, [], [linear(node, list(axes)) for node in nodes]).walk()) == expected
+
+
+@pytest.mark.parametrize(
+    ("objective", "options", "words"),
+    [
+        ("A", {"such_that": "P(A) > 1"}, "no point meets"),
+        ("A", {"such_that": "A > 1"}, "inside P"),
+        ("A given A > 9", {}, "can never happen"),
+        (None, {}, "nothing to tune"),
+        ("A", {"set": {}}, "no variable"),
+        ("A", {"goldfish": True, "keep": "A"}, "--keep does not work"),
+    ],
+)
+def test_mistakes(objective, options, words):
+    with pytest.raises(oddsmith.OddsmithError, match=re.escape(words)):
+        oddsmith.tune("{N} A", objective, **{"set": {"N": "1..3"}, **options})
