@@ -47,8 +47,8 @@ def test_each_case_is_what_odds_gives(options):
 
 def test_the_worst_card_is_first_with_a_mend_that_just_suffices():
     worst, *_ = lines(oddsmith.report(DECK, game="magic", set=LANDS))
-    assert (worst["card"], worst["fault"]) == ("Hulk", "colours")
-    more = int(re.match(r"\+(\d+) G, \+\d+ lands", worst["mend"])[1])
+    assert (worst["card"], worst["fault"]) == ("Hulk", "lands")
+    more = int(re.match(r"\+(\d+) G, ", worst["mend"])[1])
     before, after = (
         odds("castable(Hulk) given Hulk and land >= 4", {"G": 10, "I": 12 - n, "D": 2 + n}, turn=4)
         for n in (more - 1, more)

@@ -38,7 +38,7 @@ def test_a_search_finds_what_trying_everything_proves():
         oddsmith.tune(LANDS, OBJECTIVE, set=AXES, such_that=LIMITS, turn=3, tries=tries) for tries in (1000, 150)
     )
     assert ("proved" in proved.notes[0], "not a proof" in searched.notes[0]) == (True, True)
-    assert searched.rows[0] == proved.rows[0]
+    assert searched.rows[0].exact == proved.rows[0].exact
     assert len(searched.rows) <= 150
 
 

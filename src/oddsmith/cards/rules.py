@@ -47,6 +47,11 @@ class Rules:
     colours: str = "WUBRGC"
     life: int | None = None
 
+    @property
+    def land(self) -> str:
+        """The game's own word for a land."""
+        return "power" if self.influence else "land"
+
     def hand_size(self, on: Side) -> int:
         return self.hand[on == "draw"]
 

@@ -103,7 +103,7 @@ class Sets:
     def lands(self, place: Place) -> Members:
         """The lands, for a question that needs their colours."""
         self.mana_asked = True
-        found = self.name("power" if self.rules.influence else "land", place)
+        found = self.name(self.rules.land, place)
         cards = [self.cards[position] for position in sorted(found)]
         if unknown := [card.name for card in cards if card.is_land and card.makes is None]:
             self.warnings[f"the colours of {listed(unknown, 'and')} are not known, so they count as colourless"] = None

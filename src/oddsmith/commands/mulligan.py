@@ -208,7 +208,7 @@ def _features(sitting: Sitting, seat: Seat) -> "Features":
     }
     spells = {name: members for name, members in named.items() if not any(sets.cards[at].is_land for at in members)}
     if sitting.names.sets.mana_asked:
-        lands = named["power" if rules.influence else "land"] = frozenset(sets.tagged["land"])
+        lands = named[rules.land] = frozenset(sets.tagged["land"])
         for colour in rules.colours:
             named[f'makes("{colour}")'] = frozenset(at for at in lands if colour in (sets.cards[at].makes or ""))
     if 1 < len(spells) <= _PIECES:

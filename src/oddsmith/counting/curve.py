@@ -1,7 +1,7 @@
 """Whether a card can be cast on time: the four cases, what is at fault, and what would mend it."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from oddsmith.cards.deck import LAND_TAGS, Card, Deck, Entry
 from oddsmith.counting import query as q
 from oddsmith.counting.clock import Clock
 from oddsmith.counting.layout import merge
-from oddsmith.counting.sitting import Memory, Sitting
+from oddsmith.counting.sitting import Sitting
 from oddsmith.errors import Place
 from oddsmith.language.arithmetic import hypergeometric
 
+CASES = ("live", "dead", "missed", "neither")
 TARGET = Fraction(9, 10)
 MAX_NEW_LANDS = 10  # a card that needs more is not short of lands, but too dear for its turn
 MAX_NEW_SOURCES = 20
@@ -71,35 +72,65 @@ def _without_colours(cost: Cost) -> Cost:
     return cost._replace(ways=(Payment(min(way.total for way in cost.ways), ()),))
 
 
-def more_lands(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
-    """How many other spells have to become lands for the number of lands to reach the target."""
-    decks = [*with_more_lands(sitting.deck, name)]
-    steps = _first(sitting, decks, lambda at: cases(at, name, _without_colours(cost), clock).lands >= TARGET)
-    return (
-        "cast it later"
-        if steps is None
-        else f"+{steps} {'power' if clock.rules.influence else 'land' + 's' * (steps > 1)}"
-    )
+class Verdict(NamedTuple):
+    """`fault` is `lands` or `colours`, whichever leaves the card dead more often; empty if neither is amiss."""
+
+    cases: Cases
+    fault: str
+    mend: str
 
 
-def more_sources(sitting: Sitting, name: str, cost: Cost, clock: Clock) -> str:
-    """How many lands have to gain which colours for the colours to reach the target."""
-    changes = [*_with_more_sources(sitting.deck, cost.ways[0])]
-    decks = [deck for _, deck in changes]
-    steps = _first(sitting, decks, lambda at: cases(at, name, cost, clock, colour_blind=True).colours >= TARGET)
-    added = [colour for colour, _ in changes[: steps or 0]]
-    return (
-        " ".join(f"+{added.count(colour)} {colour}" for colour in clock.rules.colours if colour in added)
-        or "other lands"
-    )
+class Judge:
+    """Judges the cards of one deck. Cards that differ only in name share the work."""
 
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self._verdicts: dict[Hashable, Verdict] = {}
+        self._lands: dict[Hashable, str] = {}
 
-def _first(sitting: Sitting, decks: list[Deck], mended: Callable[[Sitting], bool]) -> int | None:
-    """How many steps along ever better decks it takes."""
-    steps = bisect_left(
-        decks, True, key=lambda deck: mended(Sitting(deck, sitting.variables, sitting.habits, Memory()))
-    )
-    return steps + 1 if steps < len(decks) else None
+    def verdict(self, card: Card, cost: Cost, clock: Clock) -> Verdict:
+        key = (self._identity(card), cost.ways, clock)
+        if key not in self._verdicts:
+            found = cases(self.sitting, card.name, cost, clock)
+            fault = "lands" if found.short >= found.dead - found.short else "colours"
+            mends = []
+            if not self.sitting.habits.in_progress:  # too late to mend
+                mends += [self._more_sources(card, cost, clock)] if found.colours < TARGET else []
+                mends += [self._more_lands(card, _without_colours(cost), clock)] if found.lands < TARGET else []
+            self._verdicts[key] = Verdict(found, fault * (min(found.lands, found.colours) < TARGET), ", ".join(mends))
+        return self._verdicts[key]
+
+    def _identity(self, card: Card) -> Hashable:
+        """Its number of copies, unless it may be a land or an option may treat it unlike other spells."""
+        sitting, pool = self.sitting, self.sitting.names.pool
+        named = any(not pool.cards[at].is_land for found in sitting.names.sets.readings.values() for at in found)
+        entries = [entry for entry in sitting.deck.entries if entry.card.name == card.name]
+        special = any(entry.card.is_land or entry.card.shares for entry in entries)
+        apart = named or special or sitting.habits.in_progress or sitting.required()
+        return card.name if apart else sum(entry.copies for entry in entries)
+
+    def _more_lands(self, card: Card, cost: Cost, clock: Clock) -> str:
+        """How many other spells have to become lands for the number of lands to reach the target."""
+        key = (self._identity(card), cost.ways, clock)
+        if key not in self._lands:
+            decks = [*with_more_lands(self.sitting.deck, card.name)]
+            steps = self._first(decks, lambda at: cases(at, card.name, cost, clock).lands >= TARGET)
+            word = clock.rules.land + "s" * (steps != 1 and clock.rules.land == "land")
+            self._lands[key] = f"+{steps} {word}" if steps else f"over +{len(decks)} {word}"
+        return self._lands[key]
+
+    def _more_sources(self, card: Card, cost: Cost, clock: Clock) -> str:
+        """How many lands have to gain which colours for the colours to reach the target."""
+        changes = [*_with_more_sources(self.sitting.deck, cost.ways[0])]
+        decks = [deck for _, deck in changes]
+        steps = self._first(decks, lambda at: cases(at, card.name, cost, clock, colour_blind=True).colours >= TARGET)
+        added = [colour for colour, _ in changes[: steps or 0]]
+        return " ".join(f"+{added.count(c)} {c}" for c in clock.rules.colours if c in added) or "other lands"
+
+    def _first(self, decks: list[Deck], mended: Callable[[Sitting], bool]) -> int | None:
+        """How many steps along ever better decks it takes."""
+        steps = bisect_left(decks, True, key=lambda deck: mended(self.sitting.with_deck(deck)))
+        return steps + 1 if steps < len(decks) else None
 
 
 def _swapped(deck: Deck, at: int, card: Card) -> Deck:

@@ -30,6 +30,10 @@ class Habits(NamedTuple):
     best: bool = False
     taken: int = 0
 
+    @property
+    def in_progress(self) -> bool:
+        return bool(self.hand or self.gone)
+
     def most(self, rules: Rules) -> int:
         """How many mulligans the player may take."""
         if not self.keep and not self.best:

@@ -96,6 +96,9 @@ class Sitting:
         self.size = sum(self.copies) - sum(self.gone)
         self._counted: dict[tuple[Query, int], Spread] = {}
 
+    def with_deck(self, deck: Deck) -> "Sitting":
+        return Sitting(deck, self.variables, self.habits, Memory())
+
     def frame(self, clock: Clock) -> Frame:
         return Frame(self.variables if clock.turn is None else {**self.variables, "turn": clock.turn}, clock)
 
