@@ -17,7 +17,7 @@ import numpy as np
 from oddsmith.playing.compiling import entry, part
 from oddsmith.playing.layout import Array, Model
 from oddsmith.playing.memo import Memo, find
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, moves
+from oddsmith.playing.moves import CHOICE, FIND, NOTHING, moves, utmost
 
 RETURN = 3  # a kind joins the cards that the next search shuffles in; then comes one successor
 LEAF = 4  # the leaf of each worth has that number
@@ -77,8 +77,8 @@ def explore(m: Model, d: Diagram, out: Array, results: Array, frames: Array, dep
             depth -= 1
         results[at] = _returning(m, d, out[at].returned, node) if depth >= 0 and out[at].returned >= 0 else node
         if depth >= 0 and frames[depth].decider == CHOICE:
-            frame = frames[depth]
-            if d.nodes.rows[node, LEAST] >= (m.turns + 1 - out[frame.position].turn if m.life else 1):
+            frame, least = frames[depth], d.nodes.rows[node, LEAST]
+            if least and least >= utmost(m, out[frame.position]):
                 frame.end = frame.next  # nothing else can do better
     return depth, work
 

@@ -192,8 +192,7 @@ class _Sorter:
         self.cards, self.texts, self.rules, self.turns, self.read, self.risky = cards, texts, rules, turns, read, risky
         playing = [self._playing(card) for card, copies in enumerate(most) if copies]
         self.searches = {step.among for kind in playing for step in kind.steps if step.action == SEARCH}
-        ways = [way for kind in playing for way in kind.ways]
-        self.needs = {colour: max((_pips(way, colour) for way in ways), default=0) for colour in rules.colours + "C"}
+        self.needs = {colour: most_pips(playing, colour) for colour in rules.colours + "C"}
 
     def kind(self, card: int) -> Kind:
         text = self.texts[card]
@@ -228,6 +227,6 @@ class _Sorter:
         return tuple(sorted(set(needed))) if card.choose and needed else (needed,)
 
 
-def _pips(way: Payment, colour: str) -> int:
-    """The most symbols of this cost that the colour could be asked to meet."""
-    return sum(colour in pip for pip in way.pips)
+def most_pips(kinds: Iterable[Kind], colour: str) -> int:
+    """The most symbols of one cost that the colour could be asked to meet."""
+    return max((sum(colour in pip for pip in way.pips) for kind in kinds for way in kind.ways), default=0)

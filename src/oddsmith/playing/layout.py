@@ -7,7 +7,7 @@ import numpy as np
 from oddsmith.playing.goals import MAX_PARTS
 from oddsmith.playing.pruning import MAX_SEEN
 
-MAX_TURN = 40
+MAX_TURN = 30
 MAX_KINDS = 104
 MAX_CHANGING = 60
 MAX_COUNTS = 32
@@ -92,18 +92,36 @@ _KIND = np.dtype(
         ("becomes", "i4"),
         ("when", "i4"),
         ("most", "i4"),  # copies that there can be
-        ("stocked", "?"),  # whether the deck can hold any
-        ("tracked", "?"),  # whether positions keep `left` for it
-        ("harmless", "?"),
-        ("token", "?"),
+        ("room", "i4"),  # in a hand, where other lands may pass for it
+        ("burn", "i4"),  # the most damage that a copy can deal at once
+        ("kept", "i4"),  # copies that are of use just by being in hand
+        ("gives", "i1", COLOURS),
+        ("rivals", "i4"),
+        ("rival", "i1", MAX_KINDS),  # the kinds that outdo a token, or may stand in for a land
+        ("mutual", "i1", MAX_KINDS),  # whether it may stand in for each of them too
+        ("stocked", "i1"),  # whether the deck can hold any
+        ("tracked", "i1"),  # whether positions keep `left` for it
+        ("harmless", "i1"),
+        ("token", "i1"),
         ("feeds", "i1", MAX_COUNTS),
         ("held", "i1", MAX_COUNTS),
-        ("outdone", "i1", MAX_KINDS),
     ],
     align=True,
 )
 
-_STEP = np.dtype([("action", "i4"), ("amount", "i4"), ("among", "i1", MAX_KINDS)], align=True)
+_STEP = np.dtype(
+    [
+        ("action", "i4"),
+        ("amount", "i4"),
+        ("sheds", "i4"),  # cards that the rest of its effect takes from the hand
+        ("sinks", "i4"),  # 1 if that puts one on the bottom, and 2 if it also searches
+        ("among", "i1", MAX_KINDS),
+    ],
+    align=True,
+)
+
+# For each `pruning.Now`. `recycles` goes by a step's `sinks`.
+_OUTLOOK = np.dtype([("recycles", "i1", 3), ("caps", "i1", MAX_KINDS)])
 
 # A condition is the number of its first test, and each test names the one to try next.
 _TEST = np.dtype(
@@ -126,15 +144,17 @@ MODEL = np.dtype(
         ("first_turn", "i8"),  # the steps with which the turns begin
         ("later_turn", "i8"),
         ("resume", "i8"),  # a step that leads straight to the main phase
-        ("influence", "?"),
-        ("runs_out", "?"),
-        ("blanks_first", "?"),  # whether a blank is always the best card to discard or put on the bottom
+        ("influence", "i1"),
+        ("runs_out", "i1"),
+        ("orderly", "i1"),  # whether more mana, or one more card in hand, never hurts
+        ("digs", "i1"),  # whether any card draws or searches
         ("changes", "i8"),
         ("changing", "i8", MAX_CHANGING),  # the kinds that become others, each after the one that it becomes
-        ("most_influence", "i8", COLOURS),
+        ("needs", "i8", (MAX_TURN + 2, COLOURS)),  # the most of each colour that is of use, from each turn on
         ("colours", "i8", MAX_LAND_TYPES),
         ("source", "i8", MAX_COUNTS),
         ("ceiling", "i8", MAX_COUNTS),
+        ("risky", "i8", MAX_COUNTS),
         ("part", [("test", "i4"), ("first", "i4"), ("last", "i4")], MAX_PARTS),
         ("pack", [("byte", "i4"), ("word", "i4"), ("shift", "i4")], _FIELDS.itemsize),
         ("kind", _KIND, MAX_KINDS),
@@ -143,7 +163,7 @@ MODEL = np.dtype(
         ("test", _TEST, MAX_ROWS),
         ("sure", "i1", (MAX_TURN + 2, 2**MAX_PARTS)),
         ("fewest", "i1", (MAX_TURN + 2, 2**MAX_PARTS)),
-        ("caps", "i1", (MAX_TURN + 1, MAX_TURN + 1, 2, MAX_KINDS)),
+        ("outlook", _OUTLOOK, (MAX_TURN + 1, MAX_TURN + 1, 2, MAX_TURN + 1)),
         ("cells", "i1", MAX_CELLS),
     ],
     align=True,

@@ -13,6 +13,7 @@ from oddsmith.playing.conditions import Condition, Joint, Lookup, counts_in
 from oddsmith.playing.effects import (
     ATTACK,
     BOTTOM,
+    DISCARD,
     DRAW,
     LOOK,
     MAIN,
@@ -21,11 +22,12 @@ from oddsmith.playing.effects import (
     SEARCH,
     Step,
     Steps,
+    burn,
     tally,
 )
 from oddsmith.playing.kinds import DAMAGE_DEALT, Kind, Setting
 from oddsmith.playing.layout import Array, Position
-from oddsmith.playing.pruning import MAX_SEEN, Pruning
+from oddsmith.playing.pruning import MAX_SEEN, Now, Pruning
 
 _SOURCES = {"hand": layout.IN_HAND, "mana": layout.UNSPENT, "damage": layout.DEALT, "turn": layout.TURN}
 _WAIT = Step(PLACE)  # does nothing; a game begins here, so that the kernels take the first step themselves
@@ -67,18 +69,20 @@ class Game:
         _within(self.seen, MAX_SEEN, "cards that could be seen")
         _within(len(setting.kinds), layout.MAX_KINDS, "kinds of card")
         _within(len(self.counts), layout.MAX_COUNTS, "different counts in its conditions")
+        self._conditions: dict[Condition, int] = {}
         self.model = m = np.zeros(1, layout.MODEL).view(np.recarray)[0]
         self._tests = self._cells = self.steps = 0
         self._written: dict[Steps, int] = {(): 0}
         self.colours = "".join(dict.fromkeys(setting.rules.colours + "C"))
         m.turns, m.kinds, m.life = setting.turns, len(setting.kinds), setting.goal.life
         m.influence, m.runs_out = setting.rules.influence, self.pruning.runs_out
-        m.blanks_first = self.pruning.orderly and not self.pruning.recycles
+        m.orderly, m.digs = self.pruning.orderly, any(tally(kind.steps, LOOK, SEARCH) for kind in setting.kinds)
         self._write_turns()
         self._write_counts()
         self._write_kinds()
         self.plays = self._write_plays()
         self._write_goal()
+        self._write_outlook()
         self._write_packing()
 
     def undealt(self) -> Position:
@@ -114,8 +118,10 @@ class Game:
         if steps not in self._written:
             self._written[steps] = self.steps
             _within(self.steps + len(steps) + 1, layout.MAX_ROWS, "steps in its effects")
-            for step in (*steps, Step(MAIN)):
-                row = self.model.step[self.steps]
+            for at, step in enumerate((*steps, Step(MAIN))):
+                row, rest = self.model.step[self.steps], steps[at:]
+                row["sheds"] = tally(rest, DISCARD, BOTTOM)
+                row["sinks"] = tally(rest, BOTTOM) and 1 + bool(tally(rest, SEARCH))
                 row["action"], row["amount"] = step.action, step.amount
                 row["among"][: len(self.setting.kinds)] = [step.among in kind.found for kind in self.setting.kinds]
                 self.steps += 1
@@ -126,7 +132,12 @@ class Game:
         m.counts, m.most_damage = len(self.counts), ceilings.get(DAMAGE_DEALT, 0)
         for index, count in enumerate(self.counts):
             m.source[index] = _SOURCES.get(count.zone, layout.TALLIED)
-            m.ceiling[index] = min(ceilings[count], MAX_SEEN)
+            m.ceiling[index], m.risky[index] = min(ceilings[count], MAX_SEEN), count in self.setting.risky
+
+    def _test_for(self, condition: Condition) -> int:
+        if condition not in self._conditions:
+            self._conditions[condition] = self._write_condition(condition)
+        return self._conditions[condition]
 
     def _write_condition(self, condition: Condition, yes: int = layout.ALWAYS, no: int = layout.NEVER) -> int:
         if isinstance(condition, Joint):
@@ -158,7 +169,7 @@ class Game:
         ]
         for index, (kind, most) in enumerate(zip(kinds, self.setting.most, strict=True)):
             row = m.kind[index]
-            row["tapped"], row["when"] = self._write_condition(kind.tapped), self._write_condition(kind.when)
+            row["tapped"], row["when"] = self._test_for(kind.tapped), self._test_for(kind.when)
             row["step"], row["attack"] = self._write_steps(kind.steps), min(kind.attack, m.most_damage)
             row["becomes"] = kinds.index(kind.becomes or kind)
             row["most"] = min(most, MAX_SEEN) if index else MAX_SEEN
@@ -167,7 +178,13 @@ class Game:
             row["harmless"], row["token"] = pruning.harmless(kind), pruning.token(kind)
             row["feeds"][: m.counts] = [count in kind.feeds for count in self.counts]
             row["held"][: m.counts] = [count in kind.held for count in self.counts]
-            row["outdone"][: m.kinds] = [pruning.outdoes(other, kind) for other in kinds]
+            row["burn"], row["kept"] = max(burn(form.steps) for form in kind.forms), min(pruning.held[index], MAX_SEEN)
+            for at, colour in enumerate(self.colours):
+                row["gives"][at] = max((colours.count(colour) for colours in kind.colours), default=0)
+            rivals = [other for other in kinds if pruning.outdoes(other, kind) or pruning.stands_in(other, kind)]
+            mutual = [pruning.stands_in(kind, other) for other in rivals]
+            row["rivals"], row["rival"][: len(rivals)] = len(rivals), [*map(kinds.index, rivals)]
+            row["mutual"][: len(rivals)], row["room"] = mutual, MAX_SEEN if any(mutual) else row["most"]
         changing = sorted((kind for kind in kinds if kind.becomes), key=lambda kind: len(kind.forms))
         _within(len(changing), layout.MAX_CHANGING, "kinds of card that become others")
         m.changes, m.changing[: len(changing)] = len(changing), [*map(kinds.index, changing)]
@@ -206,9 +223,6 @@ class Game:
         row["land"], row["total"], row["demands"] = -1, payment.total, len(unions)
         for index, among in enumerate(sorted(unions)):
             row["among"][index], row["needs"][index] = among, sum(not pip & ~among for pip in pips)
-        for colour in range(layout.COLOURS if self.model.influence else 0):
-            asked = sum(pip >> colour & 1 for pip in pips)
-            self.model.most_influence[colour] = max(self.model.most_influence[colour], asked)
 
     def _mask(self, colours: str) -> int:
         return sum(1 << self.colours.index(colour) for colour in set(colours))
@@ -217,12 +231,19 @@ class Game:
         m, goal = self.model, self.setting.goal
         m.parts = 0 if goal.life else len(goal.parts)  # a kill is seen as the damage is dealt
         for index, (condition, first, last) in enumerate(goal.parts[: m.parts]):
-            m.part[index] = (self._write_condition(condition), first, last)
+            m.part[index] = (self._test_for(condition), first, last)
         sure, fewest = self.pruning.verdicts()
         m.sure[: len(sure), : len(goal.reached)], m.fewest[: len(sure), : len(goal.reached)] = sure, fewest
+
+    def _write_outlook(self) -> None:
+        m, pruning = self.model, self.pruning
         for turn in range(m.turns + 1):
-            for lands, dropped in np.ndindex(turn + 1, 2):
-                m.caps[turn, lands, dropped, : m.kinds] = self.pruning.caps(turn, lands, bool(dropped))
+            m.needs[turn] = [pruning.needed(colour, turn) for colour in self.colours]
+            for lands, dropped, mana in np.ndindex(turn + 1, 2, turn + 1):
+                if mana <= lands <= turn - 1 + dropped:
+                    now, row = Now(turn, lands, bool(dropped), mana), m.outlook[turn, lands, dropped, mana]
+                    row["recycles"] = pruning.recycles(now, False), pruning.recycles(now, True), True
+                    row["caps"][: len(self.setting.kinds)] = pruning.caps(now)
 
     def _write_packing(self) -> None:
         """Lay out the bits of a position's key, from the largest value that each cell can hold."""
@@ -242,11 +263,11 @@ class Game:
             "tops": [scry],
             "knowns": [known],
             "placed": [scry],
-            "influence": m.most_influence,
+            "influence": m.needs[0] * m.influence,
             "tallies": m.ceiling * (m.source == layout.TALLIED),
             "board": [m.turns] * m.types,
             "untapped": [m.turns] * m.types,
-            "hand": np.minimum(most, m.caps[: m.turns + 1, : m.turns + 1, :, : m.kinds].max(axis=(0, 1, 2))),
+            "hand": m.kind["room"][: m.kinds],
             "left": most * self._tracked,
             "known": [m.kinds - 1] * known,
         }

@@ -6,7 +6,7 @@ game. Only where the deck can run out does it hold that too.
 
 from oddsmith.playing.compiling import part
 from oddsmith.playing.effects import ATTACK, BOTTOM, DAMAGE, DISCARD, LOOK, MAIN, NEXT_TURN, PLACE, SEARCH, TAKE
-from oddsmith.playing.layout import ALWAYS, COLOURS, DEALT, IN_HAND, TALLIED, UNSPENT, Array, Model, Position
+from oddsmith.playing.layout import ALWAYS, COLOURS, DEALT, IN_HAND, NEVER, TALLIED, UNSPENT, Array, Model, Position
 
 # What decides among a position's successors. Each successor's `play` says which it is.
 CHOICE = 0  # the player
@@ -28,7 +28,7 @@ def moves(m: Model, p: Position, out: Array, n: int) -> tuple[int, int]:
         n = _place(m, p, out, n)
     elif action == SEARCH:
         decider, n = _search(m, p, out, n)
-    elif action == DISCARD or action == BOTTOM:
+    elif action in (DISCARD, BOTTOM):
         n = _shed(m, p, out, n)
     if n == first and action != MAIN:  # there is no card to do it with
         _next(m, p, out, n, NOTHING)
@@ -36,6 +36,17 @@ def moves(m: Model, p: Position, out: Array, n: int) -> tuple[int, int]:
     for index in range(first, n):
         _settle(m, out[index])
     return decider, n
+
+
+@part
+def utmost(m: Model, p: Position) -> int:
+    """The most that a position in the midst of a turn can be worth."""
+    if not m.life:
+        return 1
+    damage = p.damage
+    for kind in range(m.kinds):
+        damage += p.hand[kind] * m.kind[kind].burn
+    return int(m.turns - p.turn + (1 if damage >= m.life or m.digs or p.step else 0))
 
 
 @part
@@ -56,13 +67,31 @@ def _next(m: Model, p: Position, out: Array, n: int, play: int) -> Position:
 
 
 @part
-def holds(m: Model, p: Position, test: int) -> bool:
+def _follow(m: Model, p: Position, test: int, for_good: bool) -> int:
+    """ALWAYS if a condition holds, else NEVER. If `for_good`, it stops at a test whose answer may yet change."""
     while test >= 0:
         row, cell = m.test[test], 0
         for axis in range(row.axes):
-            cell = cell * row.length[axis] + min(count_of(m, p, row.count[axis]), row.length[axis] - 1)
+            count, last = row.count[axis], row.length[axis] - 1
+            value = count_of(m, p, count)
+            if for_good and (value < last or m.source[count] in (IN_HAND, UNSPENT)):
+                return test
+            cell = cell * (last + 1) + min(value, last)
         test = row.yes if m.cells[row.first + cell] else row.no
-    return test == ALWAYS
+    return test
+
+
+@part
+def _holds(m: Model, p: Position, test: int) -> bool:
+    return _follow(m, p, test, False) == ALWAYS
+
+
+@part
+def _mana(m: Model, p: Position) -> int:
+    mana = 0
+    for land in range(m.types):
+        mana += p.untapped[land]
+    return mana
 
 
 @part
@@ -74,8 +103,7 @@ def count_of(m: Model, p: Position, count: int) -> int:
         for kind in range(m.kinds):
             total += p.hand[kind] * m.kind[kind].held[count]
     elif source == UNSPENT:
-        for land in range(m.types):
-            total += p.untapped[land]
+        total = _mana(m, p)
     else:
         total = p.damage if source == DEALT else p.turn
     return total
@@ -84,9 +112,7 @@ def count_of(m: Model, p: Position, count: int) -> int:
 @part
 def _main(m: Model, p: Position, out: Array, n: int) -> int:
     """Play a land or a spell, or end the turn."""
-    mana, may_end, land_due = 0, True, False
-    for land in range(m.types):
-        mana += p.untapped[land]
+    mana, may_end, land_due = _mana(m, p), True, False
     for index in range(m.first_quiet if p.floor else 0, m.plays):
         play, before = m.play[index], n
         if index == m.first_quiet and land_due:
@@ -97,9 +123,9 @@ def _main(m: Model, p: Position, out: Array, n: int) -> int:
             n = _payments(m, p, index, out, n)
         elif play.land >= 0 and not p.dropped:
             _lay(m, _next(m, p, out, n, index), index)
-            land_due = land_due or m.kind[play.kind].harmless
             n += 1
-        may_end = may_end and not (n > before and m.kind[play.kind].harmless)
+        if n > before and _harmless(m, p, play.kind):
+            may_end, land_due = False, land_due or play.land >= 0
         if index < p.floor - 1:
             n = before
         for made in range(before, min(n, len(out))):
@@ -111,15 +137,23 @@ def _main(m: Model, p: Position, out: Array, n: int) -> int:
 
 
 @part
+def _harmless(m: Model, p: Position, kind: int) -> bool:
+    for count in range(m.counts):
+        if m.risky[count] and m.kind[kind].feeds[count] and p.tallies[count] < m.ceiling[count]:
+            return False
+    return bool(m.kind[kind].harmless)
+
+
+@part
 def _lay(m: Model, q: Position, index: int) -> None:
     play = m.play[index]
     q.hand[play.kind] -= 1
-    q.untapped[play.land] += not holds(m, q, m.kind[play.kind].tapped)
+    q.untapped[play.land] += not _holds(m, q, m.kind[play.kind].tapped)
     q.board[play.land] += 1
     q.lands += 1
     q.dropped = 1
     for colour in range(COLOURS):
-        q.influence[colour] = min(q.influence[colour] + play.gives[colour], m.most_influence[colour])
+        q.influence[colour] += play.gives[colour]
 
 
 @part
@@ -201,7 +235,9 @@ def _wasteful(m: Model, p: Position, q: Position, index: int) -> bool:
 def _in_deck(m: Model, p: Position, kind: int) -> bool:
     """False only if the shuffled part of the deck cannot hold this kind."""
     row = m.kind[kind]
-    return bool(p.left[kind] > 0 if row.tracked else row.stocked and (kind == 0 or p.hand[kind] < row.most))
+    if row.tracked:
+        return bool(p.left[kind] > 0)
+    return bool(row.stocked and (kind == 0 or p.hand[kind] < (row.room if p.turn else row.most)))
 
 
 @part
@@ -265,7 +301,9 @@ def _search(m: Model, p: Position, out: Array, n: int) -> tuple[int, int]:
 def _shed(m: Model, p: Position, out: Array, n: int) -> int:
     """Discard a card, or put one on the bottom."""
     sinks = m.step[p.step].action == BOTTOM
-    for kind in range(1 if p.hand[0] and m.blanks_first else m.kinds):
+    ahead = outlook(m, p)
+    blank_first = m.orderly and not (ahead.recycles[0] or ahead.recycles[m.step[p.step].sinks])
+    for kind in range(1 if p.hand[0] and blank_first else m.kinds):
         if p.hand[kind]:
             q = _next(m, p, out, n, kind)
             q.hand[kind] -= 1
@@ -295,7 +333,7 @@ def _stock(m: Model, q: Position, kind: int, change: int) -> None:
 
 @part
 def _gain(m: Model, q: Position, kind: int, copies: int) -> None:
-    q.hand[kind] = min(q.hand[kind] + copies, m.kind[kind].most)
+    q.hand[kind] = min(q.hand[kind] + copies, m.kind[kind].room)
 
 
 @part
@@ -320,7 +358,7 @@ def _remove(q: Position, at: int) -> int:
 def _settle(m: Model, p: Position) -> None:
     """Carry out the steps that leave nothing to choice or chance."""
     while p.worth < 0:
-        if m.changes and p.turn:
+        if m.changes and p.turn and not p.floor:
             _change(m, p)
         step = m.step[p.step]
         if step.action != PLACE:
@@ -341,7 +379,10 @@ def _settle(m: Model, p: Position) -> None:
             if step.action == MAIN:
                 p.step = 0
                 _judge(m, p)
-            _forget(m, p)
+                if p.turn == m.turns and not utmost(m, p):
+                    p.worth = 0
+            if not p.floor:
+                _forget(m, p)
             return
         p.step += 1
 
@@ -363,7 +404,7 @@ def _next_turn(m: Model, p: Position) -> None:
 def _judge(m: Model, p: Position) -> None:
     for index in range(m.parts):
         goal = m.part[index]
-        if goal.first <= p.turn <= goal.last and not p.met >> index & 1 and holds(m, p, goal.test):
+        if goal.first <= p.turn <= goal.last and not p.met >> index & 1 and _holds(m, p, goal.test):
             p.met |= 1 << index
             if m.sure[p.turn, p.met]:
                 p.worth = 1
@@ -375,7 +416,7 @@ def _change(m: Model, p: Position) -> None:
     while True:
         ripe = 0
         for kind in range(m.changes):
-            if p.hand[m.changing[kind]] and holds(m, p, m.kind[m.changing[kind]].when):
+            if p.hand[m.changing[kind]] and _holds(m, p, m.kind[m.changing[kind]].when):
                 ripe |= 1 << kind
         if not ripe:
             return
@@ -387,29 +428,76 @@ def _change(m: Model, p: Position) -> None:
 
 
 @part
+def outlook(m: Model, p: Position) -> Model:
+    return m.outlook[min(p.turn, m.turns), p.lands, p.dropped, _mana(m, p)]
+
+
+@part
 def _forget(m: Model, p: Position) -> None:
     """Drop what can no longer matter, so that more positions are the same."""
     p.attack = min(p.attack, m.most_damage - p.damage)
-    blanks = 0
-    for kind in range(1, m.kinds):
+    for colour in range(COLOURS):
+        p.influence[colour] = min(p.influence[colour], m.needs[p.turn, colour])
+    ahead, step = outlook(m, p), m.step[p.step]
+    if ahead.recycles[0] or ahead.recycles[step.sinks]:
+        return
+    for kind in range(m.kinds - 1, 0, -1):
         if p.hand[kind]:
-            cap = m.caps[p.turn, p.lands, p.dropped, kind]
-            if m.kind[kind].token:
+            cap, row = ahead.caps[kind], m.kind[kind]
+            if row.token:
                 cap = min(cap, wanted(m, p, kind))
+            elif row.rivals and p.turn:
+                cap = _beside_rivals(m, p, kind, cap)
             if p.hand[kind] > cap:
-                blanks += p.hand[kind] - cap
+                _gain(m, p, 0, p.hand[kind] - cap)
                 p.hand[kind] = cap
-    p.hand[0] = min(p.hand[0] + blanks, m.caps[p.turn, p.lands, p.dropped, 0])
+    p.hand[0] = min(p.hand[0], ahead.caps[0] + step.sheds)
 
 
 @part
 def wanted(m: Model, p: Position, kind: int) -> int:
     """How many copies of a token could still move a count."""
     row, copies = m.kind[kind], 0
-    for other in range(m.kinds):
-        if row.outdone[other] and p.hand[other]:
+    for rival in range(row.rivals):
+        if p.hand[row.rival[rival]]:
             return 0
     for count in range(m.counts):
         if row.feeds[count]:
             copies = max(copies, m.ceiling[count] - p.tallies[count])
     return copies
+
+
+@part
+def _beside_rivals(m: Model, p: Position, kind: int, cap: int) -> int:
+    """A land's cap, less the lands in hand that are as good. If it is now just like an earlier kind, it joins that."""
+    row = m.kind[kind]
+    to_play, alike = cap - row.kept, 0
+    for index in range(row.rivals):
+        rival = row.rival[index]
+        twin = row.mutual[index] and rival < kind
+        if (twin or p.hand[rival]) and _as_good(m, p, rival, kind):
+            if twin and _as_good(m, p, kind, rival):
+                _gain(m, p, rival, p.hand[kind])
+                p.hand[kind] = 0
+                return 0
+            if m.kind[rival].kept:
+                alike += p.hand[rival]
+            else:
+                to_play -= p.hand[rival]
+    return int(max(0, max(0, to_play) + row.kept - alike))
+
+
+@part
+def _as_good(m: Model, p: Position, rival: int, kind: int) -> bool:
+    """Whether, from here on, one land gives as much as another, feeds as much and is no more often tapped."""
+    better, worse = m.kind[rival], m.kind[kind]
+    for colour in range(COLOURS):
+        if better.gives[colour] < min(worse.gives[colour], m.needs[p.turn, colour] - p.influence[colour]):
+            return False
+    for count in range(m.counts):
+        differs = better.feeds[count] != worse.feeds[count] and p.tallies[count] < m.ceiling[count]
+        if differs and (worse.feeds[count] or m.risky[count]):
+            return False
+    if better.tapped == worse.tapped:
+        return True
+    return _follow(m, p, better.tapped, True) == NEVER or _follow(m, p, worse.tapped, True) == ALWAYS

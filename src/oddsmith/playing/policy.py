@@ -9,7 +9,7 @@ import numpy as np
 from oddsmith.playing.compiling import entry, part
 from oddsmith.playing.goals import MAX_PARTS
 from oddsmith.playing.layout import COLOURS, MAX_COUNTS, MAX_KINDS, MAX_ROWS, Array, Model, Position
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, REVEAL, copy, count_of, moves, wanted
+from oddsmith.playing.moves import CHOICE, FIND, NOTHING, REVEAL, copy, count_of, moves, outlook, wanted
 
 _PLANS = 150  # positions tried after each option
 _WIN = 1e6
@@ -22,7 +22,6 @@ TASTE = np.dtype(
         ("card", "f8", MAX_KINDS),
         ("colour", "f8", COLOURS),
         ("sources_wanted", "f8", COLOURS),
-        ("offers", "f8", (MAX_KINDS, COLOURS)),
         ("is_land", "i8", MAX_KINDS),
         ("cards_to_come", "f8", MAX_ROWS),  # from each step to the end of its effect
         ("held", "i8", MAX_KINDS),  # room to work in
@@ -139,10 +138,11 @@ def _score(m: Model, taste: Model, p: Position, extra: int, tops: int) -> float:
     score = taste.met[p.met] + taste.land * p.lands + taste.damage * (p.damage + p.attack * min(2, m.turns - turn))
     for count in range(m.counts):
         score += taste.count[count] * min(count_of(m, p, count), m.ceiling[count]) if taste.count[count] else 0.0
+    caps = outlook(m, p).caps
     lands_short = max(0.0, taste.lands_wanted - p.lands)
     for kind in range(1, m.kinds):
         if held[kind]:
-            useful = min(held[kind], m.caps[turn, p.lands, p.dropped, kind])
+            useful = min(held[kind], caps[kind])
             useful = min(useful, wanted(m, p, kind)) if m.kind[kind].token else useful
             score += taste.card[kind] * useful
             needed = min(lands_short, held[kind] * taste.is_land[kind])
@@ -154,7 +154,7 @@ def _score(m: Model, taste: Model, p: Position, extra: int, tops: int) -> float:
             for land in range(m.types):
                 played += p.board[land] * (m.colours[land] >> colour & 1)
             for kind in range(m.kinds):
-                coming += held[kind] * taste.offers[kind, colour]
+                coming += held[kind] * m.kind[kind].gives[colour]
             enough = taste.sources_wanted[colour]
             score += taste.colour[colour] * (min(played, enough) + 3 * min(played + coming, enough))
     return float(score)

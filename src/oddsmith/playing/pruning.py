@@ -5,6 +5,8 @@ rest). The tests check all of this against a player who tries every legal choice
 """
 
 from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +14,18 @@ from numpy.typing import NDArray
 from oddsmith.playing.conditions import Count, counts_in, lookups, possible
 from oddsmith.playing.effects import BOTTOM, DAMAGE, DISCARD, LOOK, SEARCH, burn, tally
 from oddsmith.playing.goals import outcomes
-from oddsmith.playing.kinds import DAMAGE_DEALT, MANA, Kind, Setting
+from oddsmith.playing.kinds import DAMAGE_DEALT, MANA, Kind, Setting, most_pips
 
 MAX_SEEN = 120  # cards in one game; a position keeps each count in a byte
+
+
+class Now(NamedTuple):
+    """A point in a turn: the lands on the board, whether one was `dropped` this turn, and the `mana` unspent."""
+
+    turn: int
+    lands: int
+    dropped: bool
+    mana: int
 
 
 class Pruning:
@@ -28,12 +39,15 @@ class Pruning:
         self.aims = counts_in(*setting.goal.conditions)
         self.seen = dealt + self._most_looks()
         self.runs_out = self.seen > sum(setting.copies)
-        self.sheds = self._any(DISCARD, BOTTOM)
-        self.recycles = self._any(BOTTOM) and (self.runs_out or self._any(SEARCH))
+        self._sheds = [tally(kind.steps, DISCARD, BOTTOM) for kind in self.kinds]
+        self.sheds = any(self._sheds)
         self.orderly = not any(count.zone in ("hand", "mana") for count in self.risky)
-
-    def _any(self, *actions: int) -> bool:
-        return any(tally(kind.steps, *actions) for kind in self.kinds)
+        self._sinkers = [kind for kind in self.kinds if tally(kind.steps, BOTTOM)]
+        self._searchers = [kind for kind in self.kinds if tally(kind.steps, SEARCH)]
+        self._forms = [[*map(self.kinds.index, kind.forms)] for kind in self.kinds]
+        self._direct = {kind for kind in self.kinds if self.direct(kind)}
+        # The most copies of each kind that are of use just by being in hand.
+        self.held = [max((self.ceilings[n] for f in kind.forms for n in f.held), default=0) for kind in self.kinds]
 
     def _most_looks(self) -> int:
         """A bound on the cards that effects can take off the deck: the richest effects that all the mana can buy."""
@@ -62,12 +76,12 @@ class Pruning:
     def harmless(self, kind: Kind) -> bool:
         """Whether a turn need never end while this could be played.
 
-        It offers no choice, adds only to safe counts, and is worth nothing in hand. Whoever plays it now can copy
-        one who plays it later, and has mana to spare then.
+        It offers no choice, adds only to counts that are safe or at their ceilings (`moves` looks at those), and is
+        worth nothing in hand. Whoever plays it now can copy one who plays it later, and has mana to spare then.
         """
         plain = len(kind.colours) <= 1 and tally(kind.steps, DAMAGE) == len(kind.steps)
         kept_for_nothing = not (kind.held or kind.becomes or self.sheds)
-        return plain and kept_for_nothing and self.risky.isdisjoint({*self.adds_to(kind), MANA})
+        return plain and kept_for_nothing and self.risky.isdisjoint({*self.adds_to(kind), MANA} - kind.feeds)
 
     def quiet(self, kind: Kind) -> bool:
         """Whether this spell can wait for the end of the turn, where such spells are cast in one fixed order.
@@ -76,15 +90,16 @@ class Pruning:
         """
         watched = counts_in(*(other.tapped for other in self.kinds))
         rising = self.risky.isdisjoint(self.aims) and all(count.zone not in ("hand", "mana") for count in self.aims)
-        return bool(kind.ways) and self.harmless(kind) and rising and watched.isdisjoint({*self.adds_to(kind), MANA})
+        unnoticed = (watched | self.risky).isdisjoint({*self.adds_to(kind), MANA})
+        return bool(kind.ways) and self.harmless(kind) and rising and unnoticed
 
     def token(self, kind: Kind) -> bool:
         """Whether this spell only adds to counts, so that it is a blank once they have reached their ceilings."""
         idle = not (kind.steps or kind.attack or kind.held or kind.becomes)
-        return bool(kind.ways) and idle and self.orderly and not self.recycles
+        return bool(kind.ways) and idle and self.orderly
 
     def outdoes(self, better: Kind, worse: Kind) -> bool:
-        """Whether a hand that holds `better` has no use for `worse`: one token does the job, and that one is cheaper."""
+        """Whether a hand with `better` has no use for `worse`: one token does the job, and this one is cheaper."""
         if better == worse or not (self.token(better) and self.token(worse)) or better.feeds != worse.feeds:
             return False
         if any(self.ceilings[count] > 1 for count in worse.feeds) or len(better.ways + worse.ways) > 2:
@@ -99,35 +114,63 @@ class Pruning:
     @cached_property
     def _reserve(self) -> int:
         """The mana that must be left for the goal itself, if a spell that only helps is to be worth casting."""
-        direct = [kind for kind in self.kinds if self.direct(kind)]
         by_spells = all(count.zone in ("cast", "board", "turn") for count in self.aims)
-        return min((kind.cost for kind in direct), default=0) if by_spells and self.orderly else 0
+        return min((kind.cost for kind in self._direct), default=0) if by_spells and self.orderly else 0
 
-    def _uses(self, kind: Kind, turn: int, lands: int, dropped: bool) -> int:
+    def _budget(self, now: Now, *kinds: Kind) -> list[int]:
+        """The most mana that could go on these cards, in this turn and each later one."""
+        drop = not now.dropped
+        mana = [now.mana + drop, *(now.lands + drop + later for later in range(1, self.turns - now.turn + 1))]
+        if self._direct.isdisjoint(kinds):
+            mana[-1] = max(0, mana[-1] - self._reserve)
+        return mana
+
+    def _uses(self, kind: Kind, now: Now) -> int:
         """The most copies that can still be played to any purpose."""
-        if kind.colours:
-            return self.turns - turn + (not dropped)
         if not kind.ways:
-            return 0
-        mana = [lands + (not dropped) + later for later in range(self.turns - turn + 1)]
+            return self.turns - now.turn + (not now.dropped) if kind.colours else 0
+        mana, cost = self._budget(now, kind), kind.cost
         if self.orderly and not (kind.steps or kind.feeds):
             mana.pop()  # too late to attack
-        elif not self.direct(kind):
-            mana[-1] = max(0, mana[-1] - self._reserve)
-        return sum(each // kind.cost if kind.cost else MAX_SEEN for each in mana)
+        return sum(each // cost if cost else MAX_SEEN for each in mana)
 
-    def caps(self, turn: int, lands: int, dropped: bool) -> list[int]:
-        """The copies of each kind that a hand has any use for. The rest act as blanks, unless they can come back."""
-        uses = {kind: self._uses(kind, turn, lands, dropped) for kind in self.kinds}
-        if self.recycles and any(kind.colours or uses[kind] for kind in self.kinds if tally(kind.steps, BOTTOM)):
-            return [MAX_SEEN] * len(self.kinds)
-        sheds = [tally(kind.steps, DISCARD, BOTTOM) for kind in self.kinds]
-        caps = [max(sheds) + sum(uses[kind] * each for kind, each in zip(self.kinds, sheds, strict=True))]
-        for kind in self.kinds[1:]:
-            held = [self.ceilings[count] for form in kind.forms for count in form.held]
+    def caps(self, now: Now) -> list[int]:
+        """The copies of each kind that a hand has any use for; the rest act as blanks. Blanks are there to be shed."""
+        uses = [self._uses(kind, now) for kind in self.kinds]
+        caps = [sum(use * sheds for use, sheds in zip(uses, self._sheds, strict=True))]
+        for forms, held in zip(self._forms[1:], self.held[1:], strict=True):
             worth_shedding = held and self.sheds and not self.orderly
-            caps.append(MAX_SEEN if worth_shedding else sum(uses[form] for form in kind.forms) + max(held, default=0))
+            caps.append(MAX_SEEN if worth_shedding else sum(uses[form] for form in forms) + held)
         return [min(cap, MAX_SEEN) for cap in caps]
+
+    def recycles(self, now: Now, sinking: bool) -> bool:
+        """Whether a card could yet go from the hand to the bottom and be drawn again, so that it matters which it is.
+
+        `sinking` says that the effect in progress has such a card still to take.
+        """
+        sinkers = [Kind()] if sinking else [kind for kind in self._sinkers if self._uses(kind, now)]
+        if self.runs_out:
+            return bool(sinkers)
+        for sinker, searcher in product(sinkers, self._searchers):
+            mana = self._budget(now, sinker, searcher)
+            first = next(turn for turn, each in enumerate(mana) if each >= sinker.cost)
+            mana[first] -= sinker.cost
+            if sinker == searcher or max(mana[first:]) >= searcher.cost:
+                return True
+        return False
+
+    def stands_in(self, better: Kind, worse: Kind) -> bool:
+        """Whether one land is as good as another whenever it gives as much, is no more tapped, and feeds as much."""
+        lands = len(better.colours) == 1 and bool(worse.colours) and not (better.becomes or worse.becomes)
+        alike = (better.steps, better.attack) == (worse.steps, worse.attack) and better.held in (
+            frozenset(),
+            worse.held,
+        )
+        return better != worse and lands and alike and self.orderly
+
+    def needed(self, colour: str, turn: int) -> int:
+        """The most of a colour that any spell of use from this turn on could ask for."""
+        return most_pips((kind for kind in self.kinds if self._uses(kind, Now(turn, turn, True, turn))), colour)
 
     def verdicts(self) -> tuple[NDArray[np.bool_], NDArray[np.int8]]:
         """By turn and by the parts met: whether the goal is sure, and the fewest lands that keep it possible.

@@ -10,7 +10,7 @@ from oddsmith.playing import policy
 from oddsmith.playing.conditions import Count, counts_in, spoilers
 from oddsmith.playing.effects import BOTTOM, DISCARD, MAIN, PLACE, TAKE, burn
 from oddsmith.playing.intervals import Batch
-from oddsmith.playing.kinds import Kind
+from oddsmith.playing.kinds import most_pips
 from oddsmith.playing.layout import POSITION, Array, Model
 from oddsmith.playing.model import Game, counted
 from oddsmith.progress import progress
@@ -61,10 +61,9 @@ def _taste(game: Game) -> Model:
             0.0 if kind.colours and kind.steps else bonus
         )
         taste["is_land"][index] = bool(kind.colours)
-        taste["offers"][index, : len(game.colours)] = [_offered(kind, colour) for colour in game.colours]
     for index, colour in enumerate(game.colours):
-        needed = _needed(direct, colour)
-        taste["sources_wanted"][index] = needed or _needed(spells, colour)
+        needed = most_pips(direct, colour)
+        taste["sources_wanted"][index] = needed or most_pips(spells, colour)
         taste["colour"][index] = 1.5 if not needed else 3.0 if goal.life else 6.0
     for step in reversed(range(game.steps)):
         if (action := m.step[step]["action"]) != MAIN:
@@ -80,14 +79,6 @@ def _weight(game: Game, count: Count) -> float:
     if count in counts_in(*conditions):
         return _GOAL_CARD if any(count in spoilers(each, False) for each in conditions) else -_GOAL_CARD
     return 0.0 if count in game.setting.risky else 3.0
-
-
-def _offered(kind: Kind, colour: str) -> int:
-    return max((colours.count(colour) for colours in kind.colours), default=0)
-
-
-def _needed(spells: list[Kind], colour: str) -> int:
-    return max((sum(colour in pip for pip in way.pips) for kind in spells for way in kind.ways), default=0)
 
 
 class _Deals:

@@ -69,7 +69,7 @@ def _open(kinds: int, d: Diagram, states: Memo, state: Model, leaves: int) -> bo
         state.node = rows[state.node, 1]
     sort, group = rows[state.node, 0], rows[state.node, CLASSES]
     state.row, state.edge, state.best = state.node, 0, -1
-    if sort == LEAF or sort == CHOICE:
+    if sort in (LEAF, CHOICE):
         return bool(sort == CHOICE)
     deck = pile = state.cards = 0
     for kind in range(kinds - 1, -1, -1):
