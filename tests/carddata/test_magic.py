@@ -165,7 +165,7 @@ MORE = [
 
 
 def deck(text):
-    return read_list(text, cards=[json.dumps(MAGIC + MORE)])
+    return read_list(text, cards=[json.dumps(MAGIC + MORE)]).deck()
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def deck(text):
     ],
 )
 def test_a_land_borrows_colours_from_its_deck(text, makes):
-    assert deck(text).slots[0].card.makes == makes
+    assert deck(text).entries[0].card.makes == makes
 
 
 def test_borrowed_colours_and_their_source_are_in_the_notes():

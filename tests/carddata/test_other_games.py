@@ -75,7 +75,7 @@ def test_a_standard_transmutes_if_the_data_has_its_spell():
 
 @pytest.mark.parametrize(("other", "tapped"), [("4 Torch", False), ("4 Chill", True), ("0 Chill", False)])
 def test_an_insignia_is_depleted_by_a_third_faction(other, tapped):
-    assert read_list(f"4 Rakano Insignia; {other}", cards=[json.dumps(ETERNAL)]).slots[0].card.tapped is tapped
+    assert read_list(f"4 Rakano Insignia; {other}", cards=[json.dumps(ETERNAL)]).deck().entries[0].card.tapped is tapped
 
 
 def test_yugioh_passcodes_include_alternate_art_and_leading_zeros():

@@ -30,7 +30,7 @@ def test_an_import_adds_to_the_store_and_later_commands_use_it():
     cards_import(json.dumps([magic("Opt", "Instant", "", "{4}")]))
     assert (find("Opt").cost.total, find("Forest", game="commander").makes) == (4, "G")
     assert find("Opt", MAGIC).cost.total == 1
-    assert read_list("4 Opt; 4 A").notes == ("card data from the stored Magic cards: Opt",)
+    assert read_list("4 Opt; 4 A").deck().notes == ("card data from the stored Magic cards: Opt",)
     assert [path.name for path in store_path("magic").parent.iterdir()] == ["magic.sqlite"]
 
 
