@@ -62,7 +62,7 @@ def random_problem(seed: int) -> Problem:
     deck["Filler"] = max(random.choice([0, 0, 2, 25]), random.randint(8, 10) - sum(deck.values()))
 
     listed = [name for name, copies in deck.items() for _ in range(min(copies, 4))]
-    hand = tuple(random.sample(listed, 7)) if len(listed) > 7 and random.random() < 0.6 else None
+    hand = tuple(random.sample(listed, 7)) if len(listed) > 7 and random.random() < 0.8 else None
     mulligans = random.choice([0, 0, 0, 1, 2]) if sum(deck[name] for name in lands) in range(2, len(listed) - 5) else 0
     problem = Problem(game, cards, deck, turns, random.choice(["play", "draw"]), hand=hand, mulligans=mulligans)
     style = random.random()

@@ -1,6 +1,7 @@
 """`goldfish`: a deck played alone, as well as it can be played."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 
@@ -21,12 +22,12 @@ from oddsmith.commands.options import (
     command,
 )
 from oddsmith.commands.workers import spread
-from oddsmith.counting.mulligans import allowed
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.parser import parse
 from oddsmith.language.tree import Value
 from oddsmith.playing.intervals import Batch, batches
-from oddsmith.playing.question import Question
+from oddsmith.playing.question import MAX_WORK, Question, TooRichToSolve
+from oddsmith.playing.simplifying import SACRIFICES, simplified
 
 if TYPE_CHECKING:
     from oddsmith.playing.layout import Array
@@ -34,23 +35,24 @@ if TYPE_CHECKING:
     from oddsmith.playing.remarks import Remarks
 
 
-class _Asked(OpeningOptions, SimulationOptions, total=False):
-    pass
-
-
-class GoldfishOptions(DeckOptions, TurnOptions, _Asked, SweepOptions, total=False):
+class GoldfishOptions(DeckOptions, TurnOptions, OpeningOptions, SimulationOptions, SweepOptions, total=False):
     pass
 
 
 class Goldfish(NamedTuple):
-    """A question, and how to answer it: by best play, or by simulating so many `games`. Any worker can be sent it."""
+    """A question, and how to answer it: by best play, or by simulating so many `games`. Any worker can be sent it.
+
+    `left_out` are the effects from card databases that are not played, and `work` is the most to spend on a search.
+    """
 
     question: Question
-    games: int | None
-    seed: int
+    games: int | None = None
+    seed: int = 0
+    left_out: tuple[str, ...] = ()
+    work: int = MAX_WORK
 
     @classmethod
-    def of(cls, goal: str | None, life: int | None, options: _Asked) -> "Goldfish":
+    def of(cls, goal: str | None, life: int | None, options: OpeningOptions) -> "Goldfish":
         node = parse(goal) if goal and goal.strip() else None
         if node and life is not None:
             raise OddsmithError("--life is for the kill turn, and this has a goal", "In a goal, write damage >= 20.")
@@ -62,20 +64,22 @@ class Goldfish(NamedTuple):
             options.get("hand"),
             options.get("gone"),
         )
-        games = options.get("simulate")
-        return cls(question, None if games is None else sweeps.count(games, "--simulate"), options.get("seed") or 0)
+        return cls(question)
 
     def match(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> "Match":
         from oddsmith.playing.match import Match
 
-        return Match(self.question, deck, variables, turn, on)
+        return Match(self.question, simplified(deck, self.left_out), variables, turn, on)
 
     def value(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> Answer:
         """The mean kill turn, or the goal's chance."""
         match = self.match(deck, variables, turn, on)
-        if self.games is None:
-            return match.solved(match.best_play(), {})[0]
-        return match.simulated([*map(match.played, batches(self.games, self.seed))], {}, self.seed)[0]
+        return match.solved(match.best_play(self.work), {})[0]
+
+    def assumptions(self, drawing: Drawing, point: Point) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The notes and the warnings at one point."""
+        found = _match(self, drawing, point).remarks()
+        return _notes(self, drawing, [found]), found.warnings
 
 
 class _Result(NamedTuple):
@@ -104,10 +108,12 @@ def goldfish(
     for name in {name.lower() for name in drawing.axes} & {"mana", "damage"}:
         raise OddsmithError(f'"{name}" cannot be a variable here', "Give it another name.", Place(origin="--set"))
     where = options.get("jobs"), options.get("cluster")
-    if fish.games is None:
-        results = spread(partial(_solved, fish, drawing), drawing.points(), "Sweeping", *where)
+    if (games := options.get("simulate")) is None:
+        results = _best(fish, drawing, *where)
     else:
-        results = _simulated(fish, drawing, batches(fish.games, fish.seed), *where)
+        games = sweeps.count(games, "--simulate")
+        fish = fish._replace(games=games, seed=options.get("seed") or 0)
+        results = _simulated(fish, drawing, batches(games, fish.seed), *where)
     sheets = [result.first_turn for result in results if result.first_turn and result.first_turn.rows]
     found = [result.remarks for result in results]
     return Table(
@@ -124,9 +130,23 @@ def _match(fish: Goldfish, drawing: Drawing, point: Point) -> "Match":
     return fish.match(drawing.decklist.deck(point.variables), point.variables, point.turn, point.on)
 
 
+def _best(fish: Goldfish, drawing: Drawing, jobs: int | None, cluster: str | None) -> list[_Result]:
+    """Best play at every point, with the fullest version of the deck that can be solved at all of them."""
+    points = drawing.points()
+    deck = drawing.decklist.deck(points[-1].variables)
+    versions = {simplified(deck, effects).entries: effects for effects in SACRIFICES[::-1]}
+    *fuller, plainest = sorted(versions.values(), key=len) if fish.question.goal else [()]
+    for tried, effects in enumerate(fuller):
+        with suppress(TooRichToSolve):
+            attempt = fish._replace(left_out=effects, work=MAX_WORK // (3 if tried else 2))
+            return spread(partial(_solved, attempt, drawing), points, "Sweeping", jobs, cluster)
+    attempt = fish._replace(left_out=plainest, work=MAX_WORK // (3 if fuller else 1))
+    return spread(partial(_solved, attempt, drawing), points, "Sweeping", jobs, cluster)
+
+
 def _solved(fish: Goldfish, drawing: Drawing, point: Point) -> _Result:
     match = _match(fish, drawing, point)
-    best = match.best_play()
+    best = match.best_play(fish.work)
     rows = match.solved(best, drawing.params(point))
     return _Result(rows, match.remarks(), match.first_turn(best) if match.hand and len(drawing.points()) == 1 else None)
 
@@ -156,7 +176,8 @@ def _notes(fish: Goldfish, drawing: Drawing, found: Sequence["Remarks"]) -> tupl
 
     question, rules = fish.question, drawing.decklist.rules
     sides = " and ".join(f"on the {side}" for side in drawing.sides)
-    line = f"{span(each.size for each in found)} cards, {rules.title}, {sides}, to turn {span(each.turns for each in found)}"
+    size, turns = span(each.size for each in found), span(each.turns for each in found)
+    line = f"{size} cards, {rules.title}, {sides}, to turn {turns}"
     notes = ["; ".join([line, *dict.fromkeys(meaning for each in found for meaning in each.meanings)])]
     if fish.games is None:
         notes.append("best play, without knowing the order of the deck")
@@ -167,7 +188,7 @@ def _notes(fish: Goldfish, drawing: Drawing, found: Sequence["Remarks"]) -> tupl
     notes += [f"the hand is {question.hand}, filled with blanks if it is short"] if question.hand else []
     notes += [f"gone from the deck: {question.gone}"] if question.gone else []
     notes += ["the first hand is smoothed"] if question.smoothed else []
-    if most := min(question.mulligans, 1 if rules.mulligan == "aside" else allowed(rules, None)):
+    if most := question.mulligans_under(rules):
         notes.append(f"mulligan: {mulligan_rule(rules, most)}; {'taken at best' if fish.games is None else KEEP}")
     else:
         notes.append("no mulligan")

@@ -9,6 +9,7 @@ import numpy as np
 
 from oddsmith.counting.dealing import Dealer, Start
 from oddsmith.counting.effort import TooRich
+from oddsmith.counting.layout import Hand
 from oddsmith.counting.mulligans import Mulligans, Player
 from oddsmith.playing.layout import Array, Position
 from oddsmith.playing.question import TooRichToSolve
@@ -25,6 +26,35 @@ class Opened(NamedTuple):
     pile: list[int]
 
 
+class Starts:
+    """What each start is worth, from a deck of these `counts`."""
+
+    def __init__(self, search: Search, counts: Hand) -> None:
+        self.search = search
+        self.game = search.game
+        self.counts = counts
+        self._values: dict[Start, Array] = {}
+
+    def opened(self, start: Start) -> Iterator[Opened]:
+        """A position for each order of the bottom cards that could matter."""
+        kinds = tuple(kind for kind, copies in enumerate(start.bottom) for _ in range(copies))
+        deck = [n - kept - bottom for n, kept, bottom in zip(self.counts, *start, strict=True)]
+        runs_out = self.game.pruning.runs_out
+        for order in sorted(set(permutations(kinds))) if runs_out else [kinds]:
+            [position] = self.game.starts(np.array([start.kept]), np.array([order], int))
+            yield Opened(position, deck, [0] * len(deck) if runs_out else [*start.bottom])
+
+    def values(self, start: Start) -> Array:
+        if start not in self._values:
+            rows = (self.search.weigh(*opened) for opened in self.opened(start))
+            self._values[start] = max(rows, key=lambda row: row[0])
+        return self._values[start]
+
+    def whole_worth(self, start: Start) -> int:
+        numerator, denominator = float(self.values(start)[0]).as_integer_ratio()
+        return numerator * (_WHOLE // denominator)
+
+
 class BestPlay:
     """Values are rows as `Search.weigh` gives them."""
 
@@ -33,8 +63,8 @@ class BestPlay:
         self.game = search.game
         self.dealer = dealer
         self.plain = not (mulligans or dealer.smoothed or dealer.required or dealer.hand is not None)
-        self.mulligans = Mulligans(dealer, mulligans, Player(self._worth))
-        self._values: dict[Start, Array] = {}
+        self.starts = Starts(search, dealer.counts)
+        self.mulligans = Mulligans(dealer, mulligans, Player(self.starts.whole_worth))
 
     @property
     def rounding(self) -> float:
@@ -51,30 +81,11 @@ class BestPlay:
                 f"this deck is too rich to solve: its {len(self.dealer.counts)} kinds of card make too many hands",
                 "Allow fewer --mulligans, or estimate a sensible player with --simulate 100000.",
             ) from None
-        terms = np.array([weight / total * self._of(start) for start, weight in weights.items()])
+        terms = np.array([weight / total * self.starts.values(start) for start, weight in weights.items()])
         return np.array([*map(math.fsum, terms.T)])
 
     def keep_or_mulligan(self) -> tuple[float, float]:
         """What the dealer's known hand is worth if it is kept, and if it is not."""
         hand, mulligans = self.dealer.hand or (), self.mulligans
         again = mulligans.redrawn(mulligans.put_aside(hand, 1)[0][0]) if mulligans.aside else mulligans.value(1)
-        return float(self._of(Start(hand, (0,) * len(hand)))[0]), float(again / _WHOLE)
-
-    def opened(self, start: Start) -> Iterator[Opened]:
-        """A position for each order of the bottom cards that could matter."""
-        kinds = tuple(kind for kind, copies in enumerate(start.bottom) for _ in range(copies))
-        deck = [n - kept - bottom for n, kept, bottom in zip(self.dealer.counts, *start, strict=True)]
-        runs_out = self.game.pruning.runs_out
-        for order in sorted(set(permutations(kinds))) if runs_out else [kinds]:
-            [position] = self.game.starts(np.array([start.kept]), np.array([order], int))
-            yield Opened(position, deck, [0] * len(deck) if runs_out else [*start.bottom])
-
-    def _of(self, start: Start) -> Array:
-        if start not in self._values:
-            rows = (self.search.weigh(*opened) for opened in self.opened(start))
-            self._values[start] = max(rows, key=lambda row: row[0])
-        return self._values[start]
-
-    def _worth(self, start: Start) -> int:
-        numerator, denominator = float(self._of(start)[0]).as_integer_ratio()
-        return numerator * (_WHOLE // denominator)
+        return float(self.starts.values(Start(hand, (0,) * len(hand)))[0]), float(again / _WHOLE)

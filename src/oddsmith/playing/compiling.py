@@ -1,7 +1,7 @@
 """Kernels that span several files, and allocate nothing.
 
 They run without numba's reference counting, which would otherwise cost more than their work. numba renews a cached
-kernel only when the kernel's own file changes, so each entry's cache key also holds a digest of this whole package.
+kernel only when the kernel's own file changes, so each is cached under a digest of all the files that it is made from.
 """
 
 from collections.abc import Callable
@@ -15,10 +15,8 @@ from oddsmith.kernels import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SOURCES = ("compiling", "effects", "layout", "memo", "moves", "diagram", "values", "policy")
-_DIGEST = sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem in _SOURCES)
-).hexdigest()
+_SOURCES = ("diagram", "effects", "forgetting", "layout", "looking", "memo", "moves", "policy", "values")
+_DIGEST = sha256(b"".join(Path(__file__).with_stem(name).read_bytes() for name in _SOURCES)).hexdigest()[:12]
 
 
 def part(function: F) -> F:
@@ -28,11 +26,8 @@ def part(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """A `part`, for Python to call."""
-    digest = _DIGEST
-
-    def run(*arguments: Any) -> Any:
-        return function(*arguments) if digest else None
-
-    run.__qualname__ = function.__name__
-    return cast(F, kernel(run))
+    """A kernel for Python to call."""
+    function.__qualname__ += f"_{_DIGEST}"
+    compiled: Any = kernel(function)
+    getattr(compiled, "targetoptions", {}).update(_nrt=False, no_cfunc_wrapper=True)
+    return cast(F, compiled)

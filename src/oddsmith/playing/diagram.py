@@ -16,8 +16,9 @@ import numpy as np
 
 from oddsmith.playing.compiling import entry, part
 from oddsmith.playing.layout import Array, Model
+from oddsmith.playing.looking import utmost
 from oddsmith.playing.memo import Memo, find
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, moves, utmost
+from oddsmith.playing.moves import CHOICE, FIND, NOTHING, moves
 
 RETURN = 3  # a kind joins the cards that the next search shuffles in; then comes one successor
 LEAF = 4  # the leaf of each worth has that number
@@ -43,7 +44,6 @@ class Diagram(NamedTuple):
 
 
 @entry
-@part
 def explore(m: Model, d: Diagram, out: Array, results: Array, frames: Array, depth: int, work: int) -> tuple[int, int]:
     """Go on from `frames[depth]` until the `work` is spent or a table is full. Gives the depth and the work left.
 
@@ -225,7 +225,6 @@ def _classes(m: Model, d: Diagram, node: int) -> int:
 
 
 @entry
-@part
 def plant(d: Diagram, leaves: int) -> None:
     """Begin a diagram with its leaves, which tell no kinds apart."""
     find(d.classes)

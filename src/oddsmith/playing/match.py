@@ -11,7 +11,6 @@ from oddsmith.cards.deck import BLANK, Deck, Entry
 from oddsmith.cards.picks import pick
 from oddsmith.cards.rules import Side
 from oddsmith.counting.dealing import Dealer, Start
-from oddsmith.counting.mulligans import allowed
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.tree import Value
 from oddsmith.playing.best import BestPlay
@@ -20,9 +19,10 @@ from oddsmith.playing.intervals import Batch, simulated_chance, simulated_mean
 from oddsmith.playing.kinds import setting_for
 from oddsmith.playing.layout import MAX_TURN, Array
 from oddsmith.playing.model import Game
-from oddsmith.playing.question import Question
+from oddsmith.playing.pruning import Now
+from oddsmith.playing.question import MAX_WORK, Question
 from oddsmith.playing.remarks import Remarks, remarks
-from oddsmith.playing.search import MAX_WORK, Search
+from oddsmith.playing.search import Search
 from oddsmith.playing.simulation import simulate
 
 MAX_LIFE = 1_000_000
@@ -51,13 +51,24 @@ class Match:
         self.hand = _filled(deck, question.hand, self.game.hand_size) if question.hand else None
         counts = None if self.hand is None else setting.counted(self.hand)
         self.dealer = Dealer(setting.copies, deck.rules, on, setting.lands, setting.required, question.smoothed, counts)
-        self.mulligans = min(question.mulligans, 1 if deck.rules.mulligan == "aside" else allowed(deck.rules, None))
+        self.mulligans = question.mulligans_under(deck.rules)
 
     def remarks(self) -> Remarks:
         return remarks(self.deck, self.setting)
 
     def best_play(self, work: int = MAX_WORK) -> BestPlay:
-        return BestPlay(Search(self.game, work), self.dealer, self.mulligans)
+        search = Search(self.game, work)
+        if self.setting.goal.life and self.hand is None and self._least_work() > work:
+            raise search.too_rich()
+        return BestPlay(search, self.dealer, self.mulligans)
+
+    def _least_work(self) -> int:
+        """A low guess at the work of a kill, from the opening hands, so that a hopeless search never starts."""
+        size, turns = self.game.hand_size, self.setting.turns
+        hands = np.ones(1, object)
+        for copies, cap in zip(self.setting.copies, self.game.pruning.caps(Now(0, 0, True, 0)), strict=True):
+            hands = np.convolve(hands, np.ones(min(copies, cap, size) + 1, object))[: size + 1]
+        return int(hands[-1]) * len(self.setting.kinds) * min(turns, 8) ** 2
 
     def solved(self, best: BestPlay, params: Params) -> list[Answer]:
         """The goal's chance, or the mean kill turn and the chance of each; then keep or mulligan, for a known hand."""
@@ -75,7 +86,7 @@ class Match:
     def first_turn(self, best: BestPlay) -> Sheet:
         """How to play turn 1 if the known hand is kept."""
         kept = self.dealer.hand or ()
-        [opened] = best.opened(Start(kept, (0,) * len(kept)))
+        [opened] = best.starts.opened(Start(kept, (0,) * len(kept)))
         lines = FirstTurn(best.search, self.hand or ()).lines(opened)
         values = [self._bounded("move", {"move": line.plays}, line.worth, best.rounding) for line in lines]
         heading = "mean kill turn" if self.setting.goal.life else "chance"

@@ -23,7 +23,15 @@ class Memo(NamedTuple):
 def new_memo(width: int, extra: int, most: int) -> Memo:
     """Room for `most` rows with `extra` words after the key. The system gives the memory only as it is touched."""
     slots = np.zeros(max(_FIRST_SLOTS, 1 << (most * 3 // 2).bit_length()), np.int32)
-    return Memo(np.zeros((most + 1, width + extra), np.int32), slots, np.array([0, _FIRST_SLOTS]), width)
+    return Memo(np.zeros((most, width + extra), np.int32), slots, np.array([0, _FIRST_SLOTS]), width)
+
+
+def enlarged(memo: Memo, most: int) -> Memo:
+    """The same table, with room for `most` rows."""
+    larger = new_memo(memo.width, memo.rows.shape[1] - memo.width, most)
+    rows, slots = larger.size[:] = memo.size
+    larger.rows[:rows], larger.slots[:slots] = memo.rows[:rows], memo.slots[:slots]
+    return larger
 
 
 @part

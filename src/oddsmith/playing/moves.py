@@ -6,7 +6,9 @@ game. Only where the deck can run out does it hold that too.
 
 from oddsmith.playing.compiling import part
 from oddsmith.playing.effects import ATTACK, BOTTOM, DAMAGE, DISCARD, LOOK, MAIN, NEXT_TURN, PLACE, SEARCH, TAKE
-from oddsmith.playing.layout import ALWAYS, COLOURS, DEALT, IN_HAND, NEVER, TALLIED, UNSPENT, Array, Model, Position
+from oddsmith.playing.forgetting import forget, gain
+from oddsmith.playing.layout import COLOURS, Array, Model, Position
+from oddsmith.playing.looking import holds, outlook, unspent, utmost
 
 # What decides among a position's successors. Each successor's `play` says which it is.
 CHOICE = 0  # the player
@@ -39,17 +41,6 @@ def moves(m: Model, p: Position, out: Array, n: int) -> tuple[int, int]:
 
 
 @part
-def utmost(m: Model, p: Position) -> int:
-    """The most that a position in the midst of a turn can be worth."""
-    if not m.life:
-        return 1
-    damage = p.damage
-    for kind in range(m.kinds):
-        damage += p.hand[kind] * m.kind[kind].burn
-    return int(m.turns - p.turn + (1 if damage >= m.life or m.digs or p.step else 0))
-
-
-@part
 def copy(m: Model, p: Position, q: Position) -> None:
     for word in range(m.words):
         q.words[word] = p.words[word]
@@ -67,52 +58,9 @@ def _next(m: Model, p: Position, out: Array, n: int, play: int) -> Position:
 
 
 @part
-def _follow(m: Model, p: Position, test: int, for_good: bool) -> int:
-    """ALWAYS if a condition holds, else NEVER. If `for_good`, it stops at a test whose answer may yet change."""
-    while test >= 0:
-        row, cell = m.test[test], 0
-        for axis in range(row.axes):
-            count, last = row.count[axis], row.length[axis] - 1
-            value = count_of(m, p, count)
-            if for_good and (value < last or m.source[count] in (IN_HAND, UNSPENT)):
-                return test
-            cell = cell * (last + 1) + min(value, last)
-        test = row.yes if m.cells[row.first + cell] else row.no
-    return test
-
-
-@part
-def _holds(m: Model, p: Position, test: int) -> bool:
-    return _follow(m, p, test, False) == ALWAYS
-
-
-@part
-def _mana(m: Model, p: Position) -> int:
-    mana = 0
-    for land in range(m.types):
-        mana += p.untapped[land]
-    return mana
-
-
-@part
-def count_of(m: Model, p: Position, count: int) -> int:
-    source, total = m.source[count], 0
-    if source == TALLIED:
-        total = p.tallies[count]
-    elif source == IN_HAND:
-        for kind in range(m.kinds):
-            total += p.hand[kind] * m.kind[kind].held[count]
-    elif source == UNSPENT:
-        total = _mana(m, p)
-    else:
-        total = p.damage if source == DEALT else p.turn
-    return total
-
-
-@part
 def _main(m: Model, p: Position, out: Array, n: int) -> int:
     """Play a land or a spell, or end the turn."""
-    mana, may_end, land_due = _mana(m, p), True, False
+    mana, may_end, land_due = unspent(m, p), True, False
     for index in range(m.first_quiet if p.floor else 0, m.plays):
         play, before = m.play[index], n
         if index == m.first_quiet and land_due:
@@ -148,7 +96,7 @@ def _harmless(m: Model, p: Position, kind: int) -> bool:
 def _lay(m: Model, q: Position, index: int) -> None:
     play = m.play[index]
     q.hand[play.kind] -= 1
-    q.untapped[play.land] += not _holds(m, q, m.kind[play.kind].tapped)
+    q.untapped[play.land] += not holds(m, q, m.kind[play.kind].tapped)
     q.board[play.land] += 1
     q.lands += 1
     q.dropped = 1
@@ -289,7 +237,7 @@ def _search(m: Model, p: Position, out: Array, n: int) -> tuple[int, int]:
         if m.step[p.step].among[kind] and _in_deck(m, p, kind):
             q = _next(m, p, out, n, kind)
             _stock(m, q, kind, -1)
-            _gain(m, q, kind, 1)
+            gain(m, q, kind, 1)
             n += 1
     if n == first or not m.runs_out:
         _next(m, p, out, n, NOTHING)
@@ -332,11 +280,6 @@ def _stock(m: Model, q: Position, kind: int, change: int) -> None:
 
 
 @part
-def _gain(m: Model, q: Position, kind: int, copies: int) -> None:
-    q.hand[kind] = min(q.hand[kind] + copies, m.kind[kind].room)
-
-
-@part
 def _insert(q: Position, at: int, kind: int) -> None:
     for index in range(q.knowns, at, -1):
         q.known[index] = q.known[index - 1]
@@ -366,7 +309,7 @@ def _settle(m: Model, p: Position) -> None:
         if step.action == TAKE:
             if p.tops:
                 p.tops -= 1
-                _gain(m, p, _remove(p, 0), 1)
+                gain(m, p, _remove(p, 0), 1)
         elif step.action in (DAMAGE, ATTACK):
             p.damage = min(p.damage + (step.amount if step.action == DAMAGE else p.attack), m.most_damage)
             if step.action == ATTACK and p.turn == m.turns:
@@ -382,7 +325,7 @@ def _settle(m: Model, p: Position) -> None:
                 if p.turn == m.turns and not utmost(m, p):
                     p.worth = 0
             if not p.floor:
-                _forget(m, p)
+                forget(m, p)
             return
         p.step += 1
 
@@ -404,7 +347,7 @@ def _next_turn(m: Model, p: Position) -> None:
 def _judge(m: Model, p: Position) -> None:
     for index in range(m.parts):
         goal = m.part[index]
-        if goal.first <= p.turn <= goal.last and not p.met >> index & 1 and _holds(m, p, goal.test):
+        if goal.first <= p.turn <= goal.last and not p.met >> index & 1 and holds(m, p, goal.test):
             p.met |= 1 << index
             if m.sure[p.turn, p.met]:
                 p.worth = 1
@@ -416,88 +359,12 @@ def _change(m: Model, p: Position) -> None:
     while True:
         ripe = 0
         for kind in range(m.changes):
-            if p.hand[m.changing[kind]] and _holds(m, p, m.kind[m.changing[kind]].when):
+            if p.hand[m.changing[kind]] and holds(m, p, m.kind[m.changing[kind]].when):
                 ripe |= 1 << kind
         if not ripe:
             return
         for kind in range(m.changes):
             if ripe >> kind & 1:
                 old = m.changing[kind]
-                _gain(m, p, m.kind[old].becomes, p.hand[old])
+                gain(m, p, m.kind[old].becomes, p.hand[old])
                 p.hand[old] = 0
-
-
-@part
-def outlook(m: Model, p: Position) -> Model:
-    return m.outlook[min(p.turn, m.turns), p.lands, p.dropped, _mana(m, p)]
-
-
-@part
-def _forget(m: Model, p: Position) -> None:
-    """Drop what can no longer matter, so that more positions are the same."""
-    p.attack = min(p.attack, m.most_damage - p.damage)
-    for colour in range(COLOURS):
-        p.influence[colour] = min(p.influence[colour], m.needs[p.turn, colour])
-    ahead, step = outlook(m, p), m.step[p.step]
-    if ahead.recycles[0] or ahead.recycles[step.sinks]:
-        return
-    for kind in range(m.kinds - 1, 0, -1):
-        if p.hand[kind]:
-            cap, row = ahead.caps[kind], m.kind[kind]
-            if row.token:
-                cap = min(cap, wanted(m, p, kind))
-            elif row.rivals and p.turn:
-                cap = _beside_rivals(m, p, kind, cap)
-            if p.hand[kind] > cap:
-                _gain(m, p, 0, p.hand[kind] - cap)
-                p.hand[kind] = cap
-    p.hand[0] = min(p.hand[0], ahead.caps[0] + step.sheds)
-
-
-@part
-def wanted(m: Model, p: Position, kind: int) -> int:
-    """How many copies of a token could still move a count."""
-    row, copies = m.kind[kind], 0
-    for rival in range(row.rivals):
-        if p.hand[row.rival[rival]]:
-            return 0
-    for count in range(m.counts):
-        if row.feeds[count]:
-            copies = max(copies, m.ceiling[count] - p.tallies[count])
-    return copies
-
-
-@part
-def _beside_rivals(m: Model, p: Position, kind: int, cap: int) -> int:
-    """A land's cap, less the lands in hand that are as good. If it is now just like an earlier kind, it joins that."""
-    row = m.kind[kind]
-    to_play, alike = cap - row.kept, 0
-    for index in range(row.rivals):
-        rival = row.rival[index]
-        twin = row.mutual[index] and rival < kind
-        if (twin or p.hand[rival]) and _as_good(m, p, rival, kind):
-            if twin and _as_good(m, p, kind, rival):
-                _gain(m, p, rival, p.hand[kind])
-                p.hand[kind] = 0
-                return 0
-            if m.kind[rival].kept:
-                alike += p.hand[rival]
-            else:
-                to_play -= p.hand[rival]
-    return int(max(0, max(0, to_play) + row.kept - alike))
-
-
-@part
-def _as_good(m: Model, p: Position, rival: int, kind: int) -> bool:
-    """Whether, from here on, one land gives as much as another, feeds as much and is no more often tapped."""
-    better, worse = m.kind[rival], m.kind[kind]
-    for colour in range(COLOURS):
-        if better.gives[colour] < min(worse.gives[colour], m.needs[p.turn, colour] - p.influence[colour]):
-            return False
-    for count in range(m.counts):
-        differs = better.feeds[count] != worse.feeds[count] and p.tallies[count] < m.ceiling[count]
-        if differs and (worse.feeds[count] or m.risky[count]):
-            return False
-    if better.tapped == worse.tapped:
-        return True
-    return _follow(m, p, better.tapped, True) == NEVER or _follow(m, p, worse.tapped, True) == ALWAYS

@@ -7,9 +7,11 @@ reveal count as average ones. `simulation` says what each thing scores.
 import numpy as np
 
 from oddsmith.playing.compiling import entry, part
+from oddsmith.playing.forgetting import wanted
 from oddsmith.playing.goals import MAX_PARTS
 from oddsmith.playing.layout import COLOURS, MAX_COUNTS, MAX_KINDS, MAX_ROWS, Array, Model, Position
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, REVEAL, copy, count_of, moves, outlook, wanted
+from oddsmith.playing.looking import count_of, outlook
+from oddsmith.playing.moves import CHOICE, FIND, NOTHING, REVEAL, copy, moves
 
 _PLANS = 150  # positions tried after each option
 _WIN = 1e6
@@ -31,7 +33,6 @@ TASTE = np.dtype(
 
 
 @entry
-@part
 def play_out(
     m: Model, taste: Model, starts: Array, decks: Array, luck: Array, out: Array, plans: Array, tally: Array
 ) -> None:

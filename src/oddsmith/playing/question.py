@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from oddsmith.cards.rules import Rules
+from oddsmith.counting.mulligans import allowed
 from oddsmith.errors import OddsmithError
 from oddsmith.language import tree
 from oddsmith.language.scalar import evaluate
 from oddsmith.language.tree import Node, Value
+
+MAX_WORK = 150_000_000  # steps of the search
 
 DEFAULT_TURN = 8
 
@@ -24,6 +28,9 @@ class Question(NamedTuple):
     smoothed: bool
     hand: str | None
     gone: str | None
+
+    def mulligans_under(self, rules: Rules) -> int:
+        return min(self.mulligans, 1 if rules.mulligan == "aside" else allowed(rules, None))
 
     def last_turn(self, variables: Mapping[str, Value]) -> int:
         """The turn to play up to, if none is given: the default, or a later one that the goal names."""

@@ -55,7 +55,8 @@ def _doubts(deck: Deck, setting: Setting, cards: Sequence[Card]) -> Iterable[str
         for card in map(setting.cards.__getitem__, sorted(count.members))
     ]
     if unplayable:
-        yield f"{'; '.join(dict.fromkeys(unplayable))} can never count for the goal: check the cost, the type and --turn"
+        names = "; ".join(dict.fromkeys(unplayable))
+        yield f"{names} can never count for the goal: check the cost, the type and --turn"
     if not setting.lands and any(card.cost and card.cost.total for card in cards):
         yield f"no card is known to be a land, so there is no mana: {describe}"
     if DAMAGE_DEALT in counts_in(*setting.goal.conditions) and not any(c.attack or "damage" in c.effect for c in cards):

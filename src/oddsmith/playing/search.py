@@ -7,19 +7,19 @@ import numpy as np
 
 from oddsmith.playing import diagram, values
 from oddsmith.playing.layout import POSITION, Array, Position
-from oddsmith.playing.memo import Memo, new_memo
+from oddsmith.playing.memo import Memo, enlarged, new_memo
 from oddsmith.playing.model import Game
-from oddsmith.playing.question import TooRichToSolve
+from oddsmith.playing.question import MAX_WORK, TooRichToSolve
 from oddsmith.progress import progress
 
-MAX_BYTES = 1_500_000_000
-MAX_WORK = 300_000_000  # steps of the kernels
+MAX_BYTES = 1_000_000_000
 
-_POSITION_WORK = 2  # a position costs about two steps of weighing
+_POSITION_WORK = 2  # making a position costs about two steps of weighing
+_CALL_WORK = 500
 _SLICE = 1_000_000
-_STACK = 100_000
+_FIRST_ROWS = 2 * diagram.HEADROOM
+_STACK = 50_000
 _DEPTH = 2_000
-_CLASSES = 500_000
 _MOST_DECKS = 2**62
 
 
@@ -30,23 +30,22 @@ class Search:
         self.game = game
         self.model = game.model
         self.kinds = kinds = len(game.setting.kinds)
-        self.work = self.budget = work
+        self.work = work
         stock = np.array(game.setting.most) * self.model.kind["stocked"][:kinds]
         if math.prod((stock + 1).tolist()) >= _MOST_DECKS:
             raise self.too_rich()
-        self.leaves = game.leaves
-        columns = 1 + self.leaves if game.setting.goal.life else 1
         self.diagram = diagram.Diagram(
-            _memo(game.key_words, 1, MAX_BYTES // 2),
-            _memo(max(kinds + 2, 8), 3, MAX_BYTES // 2),
-            new_memo(kinds + 1, kinds, _CLASSES),
+            new_memo(game.key_words, 1, _FIRST_ROWS),
+            new_memo(max(kinds + 2, 8), 3, _FIRST_ROWS),
+            new_memo(kinds + 1, kinds, _FIRST_ROWS),
             stock,
-            np.zeros(len(game.plays) + _STACK, np.int64),
+            np.zeros(diagram.HEADROOM, np.int64),
         )
-        diagram.plant(self.diagram, self.leaves)
-        self.states = new_memo(values.KEY_WORDS, 0, MAX_BYTES // (4 * values.KEY_WORDS + 8 * columns + 8))
-        self.values = np.zeros((self.leaves + len(self.states.rows), columns))
-        self.values[: self.leaves] = np.column_stack([np.arange(self.leaves), np.eye(self.leaves)])[:, :columns]
+        diagram.plant(self.diagram, game.leaves)
+        self.states = new_memo(values.KEY_WORDS, 0, _FIRST_ROWS)
+        self.values = np.zeros((game.leaves + _FIRST_ROWS, 1 + game.leaves if game.setting.goal.life else 1))
+        leaves = np.column_stack([np.arange(game.leaves), np.eye(game.leaves)])
+        self.values[: game.leaves] = leaves[:, : self.values.shape[1]]
         self._out, self._results = np.zeros(_STACK, POSITION), np.zeros(_STACK, np.int64)
         self._frames, self._stack = np.zeros(_DEPTH, diagram.FRAME), np.zeros(_DEPTH, values.STATE)
 
@@ -56,7 +55,7 @@ class Search:
         while depth >= 0:
             arrays = self._out, self._results, self._frames
             depth, left = diagram.explore(self.model, self.diagram, *arrays, depth, _SLICE)
-            self._spend(_POSITION_WORK * (_SLICE - left), stuck=depth >= 0 and left > 0)
+            self._spend(_CALL_WORK + _POSITION_WORK * (_SLICE - left), stuck=depth >= 0 and left > 0)
         root, depth = self._stack[0], 0
         root["node"], root["edge"] = self._results[0], -1
         root["deck"][: self.kinds], root["pile"][: self.kinds] = deck, pile
@@ -67,6 +66,7 @@ class Search:
 
     def successors(self, position: Position) -> tuple[int, Array]:
         """What decides the next step from a position, and where it can lead."""
+        self._make_room()
         self._out[0], self._frames[0] = position, (0, -1, 0, 1, 0, -1)
         diagram.explore(self.model, self.diagram, self._out, self._results, self._frames, 0, 1)
         return int(self._frames[0]["decider"]), self._out[1 : self._frames[0]["end"]].copy()
@@ -82,14 +82,35 @@ class Search:
 
     def _spend(self, work: int, stuck: bool) -> None:
         before, self.work = self.work, self.work - work
-        if stuck or self.work < 0:
+        if self.work < 0 or (stuck and not self._make_room()):
             raise self.too_rich()
         if before // _SLICE != self.work // _SLICE:
-            memos = (self.diagram.positions, self.diagram.nodes, self.diagram.classes, self.states)
-            used = sum(memo.size[0] * memo.rows[0].nbytes + 4 * memo.size[1] for memo in memos)
-            if used + self.states.size[0] * self.values[0].nbytes > MAX_BYTES:
+            if self._bytes() > MAX_BYTES:
                 raise self.too_rich()
             progress("Searching lines of play", int(self.diagram.positions.size[0] + self.states.size[0]))
+
+    @property
+    def _memos(self) -> list[Memo]:
+        return [self.diagram.positions, self.diagram.nodes, self.diagram.classes, self.states]
+
+    def _bytes(self) -> int:
+        tables = sum(memo.size[0] * memo.rows[0].nbytes + memo.size[1] * memo.slots.itemsize for memo in self._memos)
+        return int(tables + self.states.size[0] * self.values[0].nbytes)
+
+    def _make_room(self) -> bool:
+        """Enlarge the tables that are nearly full, if any are, and if a copy of them fits beside the rest."""
+        full = [memo.size[0] + diagram.HEADROOM > len(memo.rows) for memo in self._memos]
+        if not any(full) or 2 * self._bytes() > MAX_BYTES * 1.5:
+            return False
+        memos = [enlarged(m, 3 * len(m.rows)) if grows else m for m, grows in zip(self._memos, full, strict=True)]
+        self.diagram, self.states = (
+            self.diagram._replace(positions=memos[0], nodes=memos[1], classes=memos[2]),
+            memos[3],
+        )
+        if full[3]:
+            known, self.values = self.values, np.zeros((self.game.leaves + len(self.states.rows), self.values.shape[1]))
+            self.values[: len(known)] = known
+        return True
 
     def too_rich(self) -> TooRichToSolve:
         return TooRichToSolve(
@@ -97,7 +118,3 @@ class Search:
             f"pass the limit of {MAX_WORK:,} steps or {MAX_BYTES / 1e9:g} GB",
             "Ask about a nearer turn with --turn, or estimate a sensible player with --simulate 100000.",
         )
-
-
-def _memo(width: int, extra: int, size: int) -> Memo:
-    return new_memo(width, extra, size // (4 * (width + extra) + 8))

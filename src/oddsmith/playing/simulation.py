@@ -5,7 +5,6 @@ from numpy.random import Generator
 
 from oddsmith.cards.rules import Deal
 from oddsmith.counting.dealing import Dealer
-from oddsmith.errors import OddsmithError
 from oddsmith.playing import policy
 from oddsmith.playing.conditions import Count, counts_in, spoilers
 from oddsmith.playing.effects import BOTTOM, DISCARD, MAIN, PLACE, TAKE, burn
@@ -110,22 +109,9 @@ class _Deals:
         dealer, decks = self.dealer, np.tile(self.deck, (games, 1))
         if dealer.hand is not None and not taken:
             return np.tile(dealer.hand, (games, 1))
-        required = np.isin(range(len(self.deck)), [*dealer.required])
-        if deal.power:
-            among, ways = self.lands, dict.fromkeys(dealer.balances(deal), 1)
-        elif dealer.smoothed and dealer.rules.smoothed:
-            low, high = dealer.rules.smoothed
-            among, ways = self.lands, dealer.balances(deal._replace(power=tuple(range(low, high + 1))))
-        elif self.deck @ required:
-            among = required
-            ways = dealer._replace(power=dealer.required).balances(Deal(deal.size, 0, (*range(1, deal.size + 1),)))
-        else:
-            return self._drawn(decks, np.full(games, deal.size))
-        if not ways:
-            remedy = "Tag its power cards with #power, or add card data with --cards."
-            raise OddsmithError(f"this deck cannot deal a hand of {deal.size} with the power that it must have", remedy)
-        total = sum(ways.values())
-        numbers = self.random.choice([*ways], games, p=[each / total for each in ways.values()])
+        demand = dealer.demand(taken)
+        among, total = np.isin(range(len(self.deck)), [*demand.kinds]), sum(demand.weights.values())
+        numbers = self.random.choice([*demand.weights], games, p=[each / total for each in demand.weights.values()])
         return np.asarray(self._drawn(decks * among, numbers) + self._drawn(decks * ~among, deal.size - numbers))
 
     def _drawn(self, decks: Array, sizes: Array) -> Array:

@@ -30,7 +30,6 @@ STATE = np.dtype(
 
 
 @entry
-@part
 def weigh(kinds: int, d: Diagram, states: Memo, values: Array, stack: Array, depth: int, work: int) -> tuple[int, int]:
     """Go on from `stack[depth]` until the `work` is spent or the table is full. Gives the depth and the work left.
 
