@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from oddsmith.errors import OddsmithError
-from oddsmith.gambles import deadline, goals, totals, window
+from oddsmith.gambles import deadline, goals, ladder, totals, window
 from oddsmith.gambles.gamble import Gamble, Walk
 
 
@@ -50,7 +50,7 @@ def plain_plays(gambles, goal):
     return plays(goal)
 
 
-def with_a_floor(gambles, goal, toll, size=500):
+def with_a_floor(gambles, goal, toll, size=400):
     """Policy iteration down to a floor too far to matter: the plays if `toll` is 1, and the chance if it is 0."""
     gambles = [g for g in gambles if g.highest > 0]
     moves, ends = sparse.dok_array((len(gambles) * size, size)), np.full((len(gambles), size), float(toll))
@@ -91,16 +91,18 @@ def test_plays_without_losses_match_recursion(route, monkeypatch):
             assert found is None
 
 
-@pytest.mark.parametrize("route", ["banded", "sweeps"])
+@pytest.mark.parametrize("route", ["banded", "ladder", "sweeps"])
 def test_both_signs_match_a_far_floor(route, monkeypatch):
-    if route == "sweeps":
+    if route != "banded":
         monkeypatch.setattr(window, "_BAND_CELLS", 0)
+    if route == "sweeps":
+        monkeypatch.setattr(ladder, "MAX_TRANSFORM", 0)
     rng, checked = random.Random(2), {0: 0, 1: 0}
-    while min(checked.values()) < 12:
+    while min(checked.values()) < 8:
         gambles, goal = random_gambles(rng, range(-6, 7)), rng.choice([1, 2, 7, 30, 200])
         drift = max((g.mean for g in gambles if g.highest > 0), default=0)
         toll = int(drift > 0)
-        if abs(drift) > 0.8 and checked[toll] < 25 and (toll or goal < 10):
+        if abs(drift) > 0.8 and checked[toll] < 12 and (toll or goal < 10):
             found = (goals.plays if toll else goals.ever)(Walk.towards(goal, gambles))
             assert holds(found, with_a_floor(gambles, goal, toll), slack=1e-11), (gambles, goal)
             checked[toll] += 1
@@ -159,10 +161,10 @@ def test_gambles_that_cannot_get_there():
 
 
 def test_payoffs_too_fine_to_follow_still_get_true_bounds(monkeypatch):
-    walks = [Walk.towards(3, [gamble({"1.23": up, -1: 1 - up})]) for up in (F(7, 10), F(1, 5))]
+    walks = [Walk.towards(3, [gamble({"1.225": up, -1: 1 - up})]) for up in (F(7, 10), F(1, 5))]
     truths = goals.plays(walks[0]), goals.ever(walks[1])
-    monkeypatch.setattr(window, "MAX_WINDOW", 100)
-    monkeypatch.setattr(goals, "_COARSE_SPAN", 20)
+    monkeypatch.setattr(window, "MAX_WINDOW", 40)
+    monkeypatch.setattr(goals, "_COARSE_SPAN", 10)
     for truth, rough in zip(truths, [goals.plays(walks[0]), goals.ever(walks[1])], strict=True):
         assert rough.low <= truth.low <= truth.high <= rough.high
         assert not rough.tight

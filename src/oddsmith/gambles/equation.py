@@ -13,6 +13,8 @@ from oddsmith.gambles.gamble import Gamble, Walk
 
 MAX_WINDOW = 20_000_000  # distances at which h is held
 
+_FAR = 32  # decay lengths
+
 
 class Choice(NamedTuple):
     """The toll is at least 0. The weights of the steps are too, and sum to at most 1."""
@@ -24,7 +26,8 @@ class Choice(NamedTuple):
 class Equation(NamedTuple):
     """Past the goal, at d <= 0, h is the overshoot -d; or, if there is a `rate`, -exp(rate d).
 
-    Far from the goal, `best` is the gamble to play. The walk seldom gets more than `reach` farther away than it starts.
+    There is a choice for each of the walk's gambles, and far from the goal `best` is the one to play. Under its weights
+    the walk gets k farther away than it starts with a chance of at most exp(-decay k); `decay` is 0 if it never can.
     To miss the equation by `enough` is to solve it.
     """
 
@@ -32,8 +35,13 @@ class Equation(NamedTuple):
     choices: list[Choice]
     best: Gamble
     rate: Decimal | None
-    reach: int
+    decay: Decimal
     enough: Decimal
+
+    @property
+    def reach(self) -> int:
+        """How much farther away the walk may get, but for a negligible chance. Only the bounds' width rests on it."""
+        return (int(_FAR / self.decay) if self.decay else 0) + 8 * self.walk.back * (len(self.choices) > 1)
 
     @property
     def extremes(self) -> tuple[int, int]:

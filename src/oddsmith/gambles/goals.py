@@ -23,7 +23,6 @@ from oddsmith.gambles.gamble import Gamble, Walk
 
 _QUICK_STEPS = 400_000  # sums that plain Python does in less time than the arrays take to load
 _COARSE_SPAN = 5_000
-_FAR = 32  # a walk strays this many decay lengths the wrong way with a chance below exp(-32)
 _UNDERFLOW = 800
 
 
@@ -125,8 +124,8 @@ def _plays_proofs(walk: Walk) -> Iterator[Bounds]:
         for gamble in walk.gambles
     ]
     mirrored = Gamble.of((-payoff, chance) for payoff, chance in best.outcomes)
-    reach = (int(_FAR / _decay(mirrored)[0]) if best.lowest < 0 else 0) + 8 * walk.back * (len(choices) > 1)
-    equation = Equation(walk, choices, best, None, reach, as_decimal(TOLERANCE * best.mean / 4))
+    decay = _decay(mirrored)[0] if best.lowest < 0 else Decimal(0)
+    equation = Equation(walk, choices, best, None, decay, as_decimal(TOLERANCE * best.mean / 4))
     for h, (below, above) in estimates(equation):
         guess = (walk.goal + h) / best.mean
         high = guess / (1 - above / best.mean) if above < best.mean else (walk.goal + best.highest) / best.mean
@@ -201,7 +200,7 @@ def _ever_proofs(walk: Walk, best: Gamble, rate: Decimal) -> Iterator[Bounds]:
     gap = min(stop * lift + drift for stop, drift in stops) / 2  # halved, which more than covers its rounding
     length = (walk.goal + lift) / gap
     enough = as_decimal(TOLERANCE) / 4 * (-rate * int(best.highest)).exp() / length
-    for h, (below, above) in estimates(Equation(walk, choices, best, rate, int(_FAR / rate), enough)):
+    for h, (below, above) in estimates(Equation(walk, choices, best, rate, rate, enough)):
         factor = _exp(-rate * walk.goal)  # the equation minimises, so it is written for -h
         low, high = -h - above * Fraction(length), -h - below * Fraction(length)
         yield Bounds(max(low, Fraction(0)) * factor.low, high * factor.high)

@@ -96,7 +96,8 @@ def _gamble(entries: Sequence[Entry], scope: Mapping[str, Value], normalize: boo
     if 0 < abs(Fraction(sum(chances)) - 1) < _NOISE and any(
         re.search(r"\d{14}", entry.probability.text) for entry in stated
     ):
-        chances, normalize = [without_noise(chance) for chance in chances], True  # a program printed floats
+        chances = [without_noise(chance) for chance in chances]  # a program printed floats
+        chances[chances.index(max(chances))] += 1 - sum(chances)  # the largest has the fewest known decimals
     total = sum(chances)
     if rests and total > 1:
         cause = f'the probabilities of {option} sum to {written(total)}, which leaves less than nothing for "rest"'

@@ -10,16 +10,17 @@ the goal and the walk's reach needs no settling: h's two extremes, as constants,
 
 import decimal
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddsmith.gambles.bounds import Bounds
 from oddsmith.gambles.equation import MAX_WINDOW, Equation
+from oddsmith.gambles.ladder import Array, Ladder
 from oddsmith.progress import progress
 
 MAX_SWEEP_STEPS = 2_000_000_000  # sums in the sweeps of all the windows of one equation
@@ -27,10 +28,9 @@ MAX_SWEEP_STEPS = 2_000_000_000  # sums in the sweeps of all the windows of one 
 _BAND_CELLS = 12_000_000
 _BAND_WORK = 2_000_000_000
 _DECIMAL_STEPS = 500_000
+_BLOCKS = 10_000
 _ROUNDS = 60
 _CHUNK = 1 << 16
-
-Array = NDArray[Any]
 
 
 def estimates(equation: Equation) -> Iterator[tuple[Fraction, Bounds]]:
@@ -39,10 +39,16 @@ def estimates(equation: Equation) -> Iterator[tuple[Fraction, Bounds]]:
     whole = walk.goal + equation.reach
     if walk.forward > MAX_WINDOW:
         return
+
+    @cache
+    def ladder() -> Ladder | None:
+        moves = [(step, float(weight)) for step, weight in equation.choices[walk.gambles.index(equation.best)].moves]
+        return Ladder.of(moves, float(equation.decay)) if equation.decay else None
+
     size, start = min(16 * walk.forward + 64, MAX_WINDOW), np.zeros(1)
     while 2 * size < whole or whole > MAX_WINDOW:
         guess = _Guess(equation, size, None)
-        budget -= guess.solve(start, budget // 2)
+        budget -= guess.solve(start, ladder, budget // 2)
         misses = guess.misses()
         yield guess.at_goal(), misses
         if max(-misses.low, misses.high) <= max(Fraction(equation.enough), 3 * guess.rounding()):
@@ -55,9 +61,17 @@ def estimates(equation: Equation) -> Iterator[tuple[Fraction, Bounds]]:
     if size >= walk.goal and size * walk.size <= budget:
         for tail in equation.extremes:
             guess = _Guess(equation, size, tail)
-            guess.solve(start, budget // 2)
+            guess.solve(start, ladder, budget // 2)
             yield guess.at_goal(), guess.misses()
             start = guess.h.astype(float)
+
+
+@cache
+def _threads() -> Any:
+    """LAPACK's threads gain nothing on a band, and on a busy machine they spend most of the time waiting."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 class _Guess:
@@ -126,11 +140,27 @@ class _Guess:
     def at_goal(self) -> Fraction:
         return Fraction(self.stretch(self.equation.walk.goal, 1)[0])
 
-    def solve(self, start: Array, budget: int) -> int:
+    def solve(self, start: Array, ladder: Callable[[], Ladder | None], budget: int) -> int:
         """Solve the equation on the window, from an earlier guess. Returns the work spent, out of the budget."""
         self.h = self.array(np.pad(start[: self.size], (0, max(self.size - len(start), 0)), "edge"))
-        if not self.banded:
-            return self.sweep(budget)
+        fresh = len(start) == 1 or len(self.equation.choices) == 1  # else the earlier guess knows when to switch
+        if self.banded:
+            self.improve()
+        elif fresh and self.size <= _BLOCKS * self.equation.walk.forward and (found := ladder()):
+            self.climb(found)
+        return 0 if self.solved else self.sweep(budget)
+
+    def climb(self, ladder: Ladder) -> None:
+        """h for the best gamble alone. It is bent to meet a constant tail by a multiple of exp(decay d), which that
+        gamble leaves unchanged on average and which is next to nothing at the goal."""
+        equation, (low, high) = self.equation, self.equation.extremes
+        self.h = ladder.climb(self.stretch(1 - equation.walk.forward, equation.walk.forward), self.size)
+        if self.tail is not None:
+            bend = (high - low) * np.exp(float(equation.decay) * np.arange(1 - self.size, 1))
+            self.h = (self.h + (bend if self.tail == high else -bend)).clip(low, high)
+        self.solved = len(equation.choices) == 1
+
+    def improve(self) -> None:
         for _ in range(_ROUNDS):
             sides = self.right_sides(1, self.size)
             missed = sides.min(axis=0) - self.h
@@ -138,7 +168,6 @@ class _Guess:
                 break
             self.h = self.h + self.array(self.correction(sides.argmin(axis=0), missed.astype(float)))
         self.solved = True
-        return 0
 
     def correction(self, policy: Array, missed: Array) -> Array:
         """One step of policy iteration: the change to h that solves the equation under these choices."""
@@ -158,7 +187,8 @@ class _Guess:
                 band[above + rows[inside] - columns[inside], columns[inside]] -= float(weight)
         # LAPACK's work grows with the square of the lower band, so the narrower one is put there.
         turn = -1 if below > above else 1
-        change = solve_banded((below, above)[::turn], band[::turn, ::turn], missed[::turn], check_finite=False)
+        with _threads().limit(limits=1):
+            change = solve_banded((below, above)[::turn], band[::turn, ::turn], missed[::turn], check_finite=False)
         return np.asarray(change[::turn])
 
     def sweep(self, budget: int) -> int:
@@ -184,8 +214,8 @@ class _Guess:
         spent = 0
         while not self.solved and (spent == 0 or spent < budget):
             progress("Bounding the goal", spent, budget)
-            self.solved = sweep(self.h, False, *model) <= settled or not walk.back
-            if not self.solved:
+            if walk.back:
                 sweep(self.h, True, *model)
+            self.solved = sweep(self.h, False, *model) <= settled or not walk.back
             spent += 2 * self.size * walk.size
         return spent

@@ -1,5 +1,6 @@
 """Colours, type and titles, which all pictures share."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +17,10 @@ _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#
 _ON_DARK = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#f0e442")
 DEEP = ("#0072b2", "#009e73", "#d55e00", "#66736f")  # those on which white is easier to read
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # which have the same widths, so the layout holds anywhere
+# Every JavaScript object has these keys, and Vega fails on a text that is one. An unseen space sets it apart.
+_INHERITED = re.compile(
+    r"__\w+__|constructor|valueOf|to(Locale)?String|hasOwnProperty|isPrototypeOf|propertyIsEnumerable"
+)
 
 
 class Look(NamedTuple):
@@ -130,4 +135,5 @@ def _assumptions(table: Table) -> Iterator[str]:
 
 def plain(text: str) -> str:
     """One line, without the characters that XML forbids."""
-    return harmless(text).replace("\n", " ").replace("\ufffe", "").replace("\uffff", "")
+    line = re.sub("[\n\ufffe\uffff]", " ", harmless(text))
+    return f"{line}\u200b" if _INHERITED.fullmatch(line) else line
