@@ -12,9 +12,12 @@ from oddsmith.counting.layout import Hand, Kinds, outcome
 from oddsmith.counting.mulligans import Starts
 from oddsmith.counting.query import Query
 from oddsmith.counting.zones import Cut
+from oddsmith.errors import OddsmithError
 from oddsmith.language.tree import Value
 
 Spread = dict[Value | None, Fraction]  # None has the draws that `given` leaves out
+
+MAX_OUTCOMES = 10_000
 
 _KEPT_ENGINES = 64
 _KEPT_TERMS = 100_000
@@ -32,6 +35,9 @@ def mixed(parts: Sequence[tuple[Value, Spread]]) -> Spread:
 
 
 def _spread(weights: Weights) -> Spread:
+    if len(weights) > MAX_OUTCOMES:
+        cause = f"this number takes {len(weights):,} values, past the limit of {MAX_OUTCOMES:,}"
+        raise OddsmithError(cause, "Ask a condition on it, such as N >= 10, or round it with floor(N / 100).")
     total = sum(weights.values())
     return {outcome(term): Fraction(ways, total) for term, ways in weights.items()}
 

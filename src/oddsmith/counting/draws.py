@@ -108,7 +108,9 @@ class _Pass:
         self.most = most
         self.mask = (1 << width * (most + 1)) - 1
         self.effort = Effort("Counting draws")
-        self.cost = 1 + width * most // 10_000
+        # Steps for multiplying a polynomial by a number, and by a polynomial.
+        self.cost = 1 + width * most * (width + 200) // 500_000
+        self.whole_cost = 1 + int((width * most / 30) ** 1.6 / 150) // self.cost
 
     def fill(
         self, states: dict[int, Weights], cell: int, copies: int, taken_at: int, room_at: int, *, last: bool
@@ -144,14 +146,15 @@ class _Pass:
             for term, weight in weights.items():
                 if not term.cells & bit:
                     into[term] = get(term, 0) + (weight * whole & mask)
-                    work += 1
-                    continue
-                for cards, ways, shift in parts:
-                    if not (share := weight * ways << shift & mask):
-                        break
-                    later = term.after(cell, cards) if cards or closing else term
-                    into[later] = get(later, 0) + share
-                if (work := work + len(parts)) > _CHUNK:
+                    work += self.whole_cost
+                else:
+                    for cards, ways, shift in parts:
+                        if not (share := weight * ways << shift & mask):
+                            break
+                        later = term.after(cell, cards) if cards or closing else term
+                        into[later] = get(later, 0) + share
+                    work += len(parts)
+                if work > _CHUNK:
                     self.effort.spend(work * self.cost, len(self.layout.known))
                     work = 0
         self.effort.spend(work * self.cost)

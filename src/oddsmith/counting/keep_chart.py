@@ -22,6 +22,7 @@ _WORTH_A_RULE = 0.001  # of the hand's worth
 _SEEDS = 4
 _ANY = 99
 
+Counts = NDArray[np.int8]  # a row for each count, a column for each hand
 Floats = NDArray[np.float64]
 Box = dict[int, tuple[int, int]]  # the counts that matter, and their ends
 # For each name, the sets of kinds that it counts: the cards in one set, or how many of several sets the hand has.
@@ -46,7 +47,7 @@ def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], W
         total = sum(weight for _, weight in dealt)
         keeps = [mulligans.best_keep(hand, taken)[0] for hand, _ in dealt]
         hands = np.array([hand for hand, _ in dealt])
-        counts = np.array([_counted(hands, sets) for sets in features.values()]).reshape(-1, len(dealt))
+        counts = np.array([_counted(hands, sets) for sets in features.values()], np.int8).reshape(-1, len(dealt))
         unit = max(*keeps, -min(keeps), worth, -worth) or 1
         worths, chances = np.array([float(keep / unit) for keep in keeps]), np.array([w / total for _, w in dealt])
         gains = (worths - float(worth / unit)) * chances
@@ -66,14 +67,14 @@ def _counted(hands: NDArray[np.int64], sets: Sequence[frozenset[int]]) -> NDArra
     return counted
 
 
-def _inside(counts: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
+def _inside(counts: Counts, box: Box) -> NDArray[np.bool_]:
     inside = np.ones(counts.shape[1], bool)
     for feature, (low, high) in box.items():
         inside &= (counts[feature] >= low) & (counts[feature] <= high)
     return inside
 
 
-def _boxes(counts: NDArray[np.int64], gains: Floats, enough: float) -> list[Box]:
+def _boxes(counts: Counts, gains: Floats, enough: float) -> list[Box]:
     if (gains >= 0).all():
         return [{}]
     boxes: list[Box] = []
@@ -92,7 +93,7 @@ def _boxes(counts: NDArray[np.int64], gains: Floats, enough: float) -> list[Box]
     return boxes
 
 
-def _improved(counts: NDArray[np.int64], gains: Floats, box: Box) -> Box:
+def _improved(counts: Counts, gains: Floats, box: Box) -> Box:
     """Give each count in turn its best interval, the widest among equals, until none changes."""
     slack = 1e-12 * float(np.abs(gains).sum())
     for _ in range(10):
@@ -100,7 +101,7 @@ def _improved(counts: NDArray[np.int64], gains: Floats, box: Box) -> Box:
         for feature, values in enumerate(counts):
             box = {other: ends for other, ends in box.items() if other != feature}
             inside, top = _inside(counts, box), int(values.max())
-            sums = np.concatenate([[0], np.bincount(values[inside], gains[inside], top + 1).cumsum()])
+            sums = [0, *np.bincount(values, gains * inside, top + 1).cumsum().tolist()]
             spans = [(low, high) for low in range(top + 1) for high in range(low, top + 1)]
             best = max(sums[high + 1] - sums[low] for low, high in spans)
             good = [(low, high) for low, high in spans if sums[high + 1] - sums[low] >= best - slack]
@@ -111,7 +112,7 @@ def _improved(counts: NDArray[np.int64], gains: Floats, box: Box) -> Box:
     return box
 
 
-def _written(box: Box, names: Sequence[str], counts: NDArray[np.int64]) -> str:
+def _written(box: Box, names: Sequence[str], counts: Counts) -> str:
     parts = []
     for feature, (low, high) in sorted(box.items()):
         name = names[feature]

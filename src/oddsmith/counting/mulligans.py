@@ -12,8 +12,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import lcm, perm
-from operator import sub
+from itertools import count
+from math import lcm, perm, prod
+from operator import itemgetter, sub
 from typing import NamedTuple, TypeVar
 
 from oddsmith.cards.rules import Rules
@@ -66,22 +67,18 @@ def _top(items: list[T], key: Callable[[T], Worth]) -> list[T]:
 
 
 @lru_cache(maxsize=1024)
-def _parts(held: Hand, size: int) -> list[tuple[Hand, int]]:
-    return hands(held, size)
+def _splits(held: Hand, size: int) -> list[tuple[Hand, Hand, int]]:
+    """What stays and what goes, each after a leading 0, and in how many ways."""
+    return [((0, *map(sub, held, out)), (0, *out), ways) for out, ways in hands(held, size)]
 
 
 def splits(hand: Hand, size: int) -> Choices:
-    """Every way to take `size` cards out of a hand."""
-    if not size:
-        return [(Start(hand, (0,) * len(hand)), 1)]
-    kinds = [kind for kind, held in enumerate(hand) if held]
-    found = []
-    for part, ways in _parts(tuple(filter(None, hand)), size):
-        out = [0] * len(hand)
-        for kind, cards in zip(kinds, part, strict=True):
-            out[kind] = cards
-        found.append((Start(tuple(map(sub, hand, out)), tuple(out)), ways))
-    return found
+    """Every way to take `size` cards out of a hand. Hands of one shape share the work."""
+    if not size or len(hand) == 1:
+        return [(Start((hand[0] - size, *hand[1:]), (size,) + (0,) * (len(hand) - 1)), 1)]
+    places = count(1)
+    spread = itemgetter(*[next(places) if held else 0 for held in hand])
+    return [(Start(spread(kept), spread(out)), ways) for kept, out, ways in _splits(tuple(filter(None, hand)), size)]
 
 
 def mean(weighted: Iterable[tuple[Worth, int]], total: int) -> Worth:
@@ -107,7 +104,9 @@ class Mulligans:
     def dealt(self, taken: int) -> list[tuple[Hand, int]]:
         key = (taken == self.dealer.taken, self.deals[taken].size, self.deals[taken].power)
         if key not in self._dealt:
-            self._dealt[key] = self.dealer.deal(taken)
+            dealt = self._dealt[key] = self.dealer.deal(taken)
+            if self.aside:  # every part of every hand will be drawn back up: better to refuse now than half way
+                self.effort.spend(sum(prod([held + 1 for held in hand]) * 2 * len(hand) for hand, _ in dealt))
         return self._dealt[key]
 
     def bottoms(self, hand: Hand, taken: int) -> Choices:
@@ -209,7 +208,6 @@ class Mulligans:
         """The total worth over the ordered ways to draw the hand back up."""
         if start not in self._redrawn:
             if sum(start.kept) < self.deals[0].size:
-                self.effort.spend(2 * len(start.kept))
                 self._redrawn[start] = sum([left * self._redraws(fuller) for fuller, left in self._one_more(start)])
             else:
                 self._redrawn[start] = self.player.worth(Start(start.kept, (0,) * len(start.kept)))

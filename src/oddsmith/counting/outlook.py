@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import comb, lcm
-from operator import sub
+from operator import add, sub
 
 from oddsmith.counting.dealing import Start
 from oddsmith.counting.effort import Effort
@@ -53,13 +53,19 @@ class Outlook:
         self.scale = lcm(*(_fillings(sum(copies) - size, sizes) or 1 for size in hand_sizes))
         self.effort = Effort("Looking ahead from each hand")
         self._held: dict[Hand, Term] = {}
+        self._worths: dict[tuple[Term, Hand], Value] = {}
         self._totals: dict[tuple[Term, Hand, int, Sizes], Value] = {}
 
     def worth(self, start: Start) -> Value:
         kept, bottom = start
         term = self._held.get(kept) or self._held.setdefault(kept, self.layout.holding(kept))
-        library = tuple(map(sub, map(sub, self.copies, kept), bottom))
-        return self._total(term, library, 0, self.sizes) * (self.scale // _fillings(sum(library), self.sizes))
+        dealt = tuple(map(add, kept, bottom))
+        worth = self._worths.get((term, dealt))
+        if worth is None:
+            library = tuple(map(sub, self.copies, dealt))
+            each = self.scale // _fillings(sum(library), self.sizes)
+            worth = self._worths[term, dealt] = self._total(term, library, 0, self.sizes) * each
+        return worth
 
     def _total(self, term: Term, library: Hand, spare: int, sizes: Sizes) -> Value:
         """The query's total over the ways to fill `sizes` from the last kinds, `library`, and `spare` cards that no
@@ -81,5 +87,5 @@ class Outlook:
                     later = later.after(cell + zone, cards[zone])
                 total += ways * self._total(later, rest, spare, room)
             self._totals[key] = total
-            self.effort.spend(len(shares) + 1, len(self._totals) // 4)
+            self.effort.spend(len(shares) + 3, len(self._totals) // 4)
         return total

@@ -7,7 +7,7 @@ from oddsmith.counting.layout import Zone
 from oddsmith.counting.query import NOW, PRIZES, Query, moments
 from oddsmith.errors import OddsmithError
 
-MAX_SEEN = 1_000
+MAX_SEEN = 300
 
 
 class Cut(NamedTuple):
