@@ -68,13 +68,14 @@ def test_from_a_pasted_list_to_one_more_land(page):
     expect(lands).to_contain_text("Stay at 26")
     paste(page, NO_DATA)
     expect(figures).to_have_text([percent(smooth(count)) for count in (13, 14, 15)])
+    expect(lands).to_contain_text("14 so far.")
 
     press(page.locator(".unknown"), "Sacred Foundry")
     press(page, "Done: 18 of 60 cards are lands")
     expect(lands).to_contain_text("Yes. Go to 19.")
     expect(figures).to_have_text([percent(smooth(count)) for count in (17, 18, 19)])
 
-    press(lands, re.compile("Add Mountain"))
+    press(lands, re.compile(r"\+1 Mountain"))
     expect(figures).to_have_text([percent(smooth(count)) for count in (18, 19, 20)])
     expect(lands.locator(".change")).to_have_text(f"▲ {float(100 * (smooth(19) - smooth(18))):.2f}")
     expect(page.locator(".columns .change.better").first).to_be_visible()
@@ -84,7 +85,7 @@ def test_from_a_pasted_list_to_one_more_land(page):
     assert copied(page, "Copy", page.get_by_role("dialog")) == str(smooth(19))
     page.keyboard.press("Escape")
 
-    page.get_by_label("On the draw").check()
+    page.get_by_role("radio", name="Draw").check()
     press(page, "One more Lightning Bolt")
     expect(figures.nth(1)).to_have_text(percent(smooth(19, 61, 10, 14)))
     assert f"| {percent(smooth(19, 61, 10, 14))} |" in copied(page, "Markdown", lands)
@@ -93,6 +94,19 @@ def test_from_a_pasted_list_to_one_more_land(page):
     page.reload()
     expect(figures.nth(1)).to_have_text(percent(smooth(19, 61, 10, 14)))
     expect(lands).to_contain_text(f"As pasted: 18 lands, {percent(smooth(18, 60, 10, 14))}")
+
+
+def test_a_short_list_is_filled_and_back_undoes_a_paste(page):
+    paste(page, "4 Bolt cost=R\n20 Mountain\n")
+    press(page, "Fill it to 60 with other cards")
+    expect(page.locator(".inputs h2")).to_contain_text("60 cards")
+    for line in ["2 bolt", "Island"]:
+        page.get_by_label("add a card").fill(line)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("add a card")).to_be_empty()
+    expect(page.locator(".changes p")).to_have_text("+2 Bolt, +1 Island")
+    page.go_back()
+    expect(page.locator(".lands")).to_contain_text("Stay at 26")
 
 
 def test_tagging_and_asking(page):

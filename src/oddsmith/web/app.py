@@ -54,7 +54,7 @@ def create_app(pool: Pool) -> FastAPI:
     @app.post("/page/read/{kind}", include_in_schema=False)
     async def read_file(kind: Literal["text", "payoffs"], request: Request) -> Response:
         job = jobs.read_text if kind == "text" else jobs.read_payoffs
-        return _stream(_events(pool, partial(job, await read_body(request)), request))
+        return _stream(_events(pool, partial(job, await read_body(request)), request, {kind}))
 
     app.get("/page/catalogue", include_in_schema=False)(_catalogue)
     app.get("/", include_in_schema=False)(lambda: FileResponse(_STATIC / "index.html"))
@@ -88,7 +88,7 @@ def _documentation(command: str) -> dict[str, Any]:
 def _for_programs(pool: Pool, command: str) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         job = partial(jobs.answer, command, read_arguments(command, await read_body(request)))
-        results = [event["result"] async for event in _events(pool, job, request) if "result" in event]
+        results = [event["result"] async for event in _events(pool, job, request, {command}) if "result" in event]
         if not results:
             raise ClientDisconnect
         return Response(json.dumps(results[0]), media_type="application/json")
@@ -99,7 +99,7 @@ def _for_programs(pool: Pool, command: str) -> Endpoint:
 def _for_the_page(pool: Pool, command: str) -> Endpoint:
     async def endpoint(request: Request, chart: Annotated[int | None, Query(ge=320, le=1600)] = None) -> Response:
         job = partial(jobs.show, command, read_arguments(command, await read_body(request)), chart)
-        return _stream(_events(pool, job, request, topic="chart" if chart else ""))
+        return _stream(_events(pool, job, request, {command, "chart"} if chart else {command}))
 
     return endpoint
 
@@ -115,7 +115,7 @@ def _stream(events: AsyncIterator[Event]) -> Response:
     return StreamingResponse(lines(), media_type="application/x-ndjson")
 
 
-async def _events(pool: Pool, job: Job, request: Request, topic: str = "") -> AsyncIterator[Event]:
+async def _events(pool: Pool, job: Job, request: Request, topics: set[str]) -> AsyncIterator[Event]:
     """The job's events, as they come. It is cancelled when the client goes away."""
     loop, cancelled = asyncio.get_running_loop(), threading.Event()
     queue: asyncio.Queue[Event | Exception | None] = asyncio.Queue()
@@ -126,7 +126,7 @@ async def _events(pool: Pool, job: Job, request: Request, topic: str = "") -> As
 
     def supervise() -> None:
         try:
-            pool.run(job, post, cancelled, topic)
+            pool.run(job, post, cancelled, topics)
         except Exception as error:
             post(error)
         post(None)

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -27,7 +27,7 @@ MAX_MEMORY_BYTES = 2_000_000_000
 MAX_LONG_JOBS = 6
 
 _WORKERS = 12
-_IDLE_WORKERS = 4
+_IDLE_WORKERS = 6
 _IDLE_BYTES = 600_000_000  # a worker that has grown past this is not worth keeping
 _LONG_SECONDS = 5.0  # of processor time
 _GRACE_SECONDS = 1.0  # a cancelled job may still end by itself, which keeps its worker warm
@@ -45,7 +45,7 @@ class Worker:
         self.process.start()
         theirs.close()
         self.usage = psutil.Process(self.process.pid)
-        self.last_topic = ""
+        self.topics: set[str] = set()
 
     def seconds(self) -> float:
         return float(sum(self.usage.cpu_times()[:2]))
@@ -75,19 +75,22 @@ class Pool:
             self._context.set_forkserver_preload([__name__, *preload])
         self._lock = threading.Lock()
         self._seats = threading.Semaphore(_WORKERS)
+        self._closed = False
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
         self._long: set[Worker] = set()
 
-    def run(self, job: Job, emit: Callable[[Event], None], cancelled: threading.Event, topic: str = "") -> None:
+    def run(
+        self, job: Job, emit: Callable[[Event], None], cancelled: threading.Event, topics: Set[str] = frozenset()
+    ) -> None:
         """Pass the job's events to `emit` until it ends or is cancelled, and raise its error if it has one.
 
-        Jobs of one `topic` go to the same worker where they can, as it has their libraries and kernels loaded.
+        A worker that has met the job's `topics` is preferred, as it has their libraries and kernels loaded.
         """
         with self._seats:
-            if cancelled.is_set():
+            if cancelled.is_set() or self._closed:
                 return
-            worker, ending = self._take(topic), None
+            worker, ending = self._take(topics), None
             try:
                 worker.pipe.send(job)
                 ending = self._watch(worker, emit, cancelled)
@@ -100,20 +103,21 @@ class Pool:
 
     def warm_up(self) -> None:
         """Have a worker ready for the first question."""
-        self._release(self._take(""), sound=True)
+        self._release(self._take(set()), sound=True)
 
     def close(self) -> None:
+        self._closed = True
         with self._lock:
             workers, self._idle, self._busy = [*self._idle, *self._busy], [], set()
         for worker in workers:
             worker.stop()
 
-    def _take(self, topic: str) -> Worker:
+    def _take(self, topics: Set[str]) -> Worker:
         with self._lock:
             self._idle = [worker for worker in self._idle if worker.process.is_alive()]
-            self._idle.sort(key=lambda worker: worker.last_topic == topic)
+            self._idle.sort(key=lambda worker: (len(worker.topics & topics), -len(worker.topics)))
             worker = self._idle.pop() if self._idle else Worker(self._context)
-            worker.last_topic = topic
+            worker.topics |= topics
             self._busy.add(worker)
             return worker
 
@@ -129,7 +133,7 @@ class Pool:
 
     def _watch(self, worker: Worker, emit: Callable[[Event], None], cancelled: threading.Event) -> object:
         """What the job ended with (True, or its error), or None if it was cancelled and is still running."""
-        started, spent = time.monotonic(), worker.seconds()
+        started, spent, wanted = time.monotonic(), worker.seconds(), 0.0
         while True:
             if worker.pipe.poll(_TICK_SECONDS):
                 message = worker.pipe.recv()
@@ -137,7 +141,8 @@ class Pool:
                     return message
                 emit(message)
             elapsed = time.monotonic() - started
-            if cancelled.is_set() and elapsed > _GRACE_SECONDS:
+            wanted = wanted if cancelled.is_set() else elapsed
+            if elapsed > wanted + _GRACE_SECONDS:
                 return None
             if elapsed > self.seconds:
                 raise OddsmithError(f"this ran past the page's limit of {self.seconds:g} seconds", _NO_LIMIT)

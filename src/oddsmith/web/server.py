@@ -31,6 +31,8 @@ class _Server(uvicorn.Server):
 def serve(port: int | None = None, browser: bool = True) -> None:
     """Serve until Ctrl-C. With no `port`, take the usual one if it is free and any other if not."""
     with listen(port) as listener, suppress(KeyboardInterrupt):
+        # Connections inherit this. Without it, each answer on a kept connection waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         pool = create_pool()
         try:
             threading.Thread(target=pool.warm_up, daemon=True).start()

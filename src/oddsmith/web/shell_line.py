@@ -30,7 +30,8 @@ def shell_line(command: str, arguments: Mapping[str, Any]) -> str:
             positional.append(str(value))
     dashed = any(word.startswith("-") and word != "-" for word in positional)
     words = [*flags, "--", *positional] if dashed else [*positional, *flags]
-    return "\n".join([*comments, shlex.join(["oddsmith", command, *words]) + _here_document(document)])
+    line = shlex.join(["oddsmith", command, *map(_printable, words)])
+    return "\n".join([*comments, line + _here_document(document)])
 
 
 def _flag(flag: str, value: Any) -> list[str]:
@@ -45,9 +46,14 @@ def _joined(value: Any) -> str:
 
 
 def _here_document(text: str) -> str:
-    """Nothing in it is expanded, and none of its lines can end it early. Control characters could steer a terminal."""
-    lines = ["".join(c if c.isprintable() or c == "\t" else " " for c in line) for line in text.splitlines()]
+    """Nothing in it is expanded, and none of its lines can end it early."""
+    lines = list(map(_printable, text.splitlines()))
     end = "END"
     while end in lines:
         end += "_"
     return "\n".join([f" <<'{end}'", *lines, end]) if text else ""
+
+
+def _printable(text: str) -> str:
+    """The text may come from a stranger's link, and control characters could steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\t" else " " for letter in text)

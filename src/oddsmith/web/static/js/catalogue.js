@@ -14,11 +14,12 @@ export function example(kind, name) {
   return examples.find((one) => one.kind === kind && one.name === name).text;
 }
 
-/** A menu that passes on the chosen example's text, and then shows its prompt again. */
+/** A menu that passes on the chosen example's text and name, and then shows its prompt again. */
 export function exampleMenu(kind, onchoose) {
   const offered = examples.filter((one) => one.kind === kind);
   const onchange = ({ target }) => {
-    onchoose(offered[target.selectedIndex - 1].text);
+    const { text, name } = offered[target.selectedIndex - 1];
+    onchoose(text, name);
     target.selectedIndex = 0;
   };
   const option = ({ name, about }) => h("option", { title: about }, name.replace(/\.\w+$/, "").replaceAll("-", " "));

@@ -9,6 +9,7 @@ export class Chart {
   options(width, description) {
     const onEvent = (event) => "chart" in event && this.show(event.chart, description);
     this.element.classList.add("stale");
+    this.element.hidden = false;
     return { chart: Math.round(Math.min(1000, Math.max(320, width))), onEvent };
   }
 

@@ -58,15 +58,17 @@ export function checkbox(label, object, key, changed) {
 
 export const PLAIN_TEXT = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
 
-/** − count +. `step` gets −1 or 1. */
-export function stepper(name, count, step, { canFall = count > 0, canRise = true } = {}) {
-  const side = (sign, label, by, allowed) =>
-    button(sign, () => allowed && step(by), "", {
+/** − count +. `step` gets −1 or 1, and is never asked to go below 0. */
+export function stepper(name, key, count, step) {
+  const side = (sign, label, by) => {
+    const attributes = {
       "aria-label": `${label} ${name}`,
-      "aria-disabled": String(!allowed),
-      "data-key": `${label} ${name}`,
-    });
-  return h("span.stepper", side("−", "One fewer", -1, canFall), h("b", count), side("+", "One more", 1, canRise));
+      "aria-disabled": String(count + by < 0),
+      "data-key": `${label} ${key}`,
+    };
+    return button(sign, () => count + by >= 0 && step(by), "", attributes);
+  };
+  return h("span.stepper", side("−", "One fewer", -1), h("b", count), side("+", "One more", 1));
 }
 
 /** A row of tabs over `panel`, with the arrow keys moving between them. */

@@ -18,11 +18,11 @@ function fields({ properties, required = [] }) {
   const row = ([name, schema]) =>
     h(
       "tr",
-      h("th", { scope: "row" }, h("code", name), required.includes(name) && " *"),
+      h("th", { scope: "row" }, h("code", name), required.includes(name) && h("p.hint", "required")),
       h("td", h("code", kind(schema))),
       h("td", schema.description),
     );
-  const headings = ["Name (* required)", "Type", "Meaning"].map((text) => h("th", { scope: "col" }, text));
+  const headings = ["Name", "Type", "Meaning"].map((text) => h("th", { scope: "col" }, text));
   return h("div.scrolling", h("table", h("thead", h("tr", headings)), h("tbody", Object.entries(properties).map(row))));
 }
 

@@ -25,8 +25,9 @@ export async function readLink() {
   return new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited)).json();
 }
 
-/** Put `state` in the address bar. Resolves to the link. */
-export function writeLink(state) {
+/** Put `state` in the address bar. Resolves to the link. With `fresh`, the Back button returns to the last state. */
+export function writeLink(state, { fresh = false } = {}) {
+  if (fresh) history.pushState(null, "");
   waiting = state;
   written = written.then(async () => {
     if (!waiting) return;

@@ -10,7 +10,8 @@ import { readLink, writeLink } from "./link.js";
 import { themeButton } from "./theme.js";
 
 // A section has `start()`, its first state, and `open(state, save)`, which gives
-// `{element, drop(file), close()}`. It changes its state in place, and then calls `save`.
+// `{element, drop(file), close()}`. It changes its state in place, and then calls `save`, with
+// `{fresh: true}` if the player's work has been replaced.
 const SECTIONS = { deck, gambles, games };
 const TITLES = [
   ["deck", "Deck"],
@@ -22,8 +23,8 @@ const panel = document.getElementById("section");
 let state;
 let current;
 
-function save() {
-  return writeLink(state);
+function save(options) {
+  return writeLink(state, options);
 }
 
 function show() {

@@ -35,7 +35,7 @@ export class Output {
       this.#settle(null, content);
     } catch (error) {
       if (signal.aborted) return;
-      this.#settle(this.claim(error) ? null : mistakeView(error));
+      this.#settle(this.claim(error) ? h("p.hint", "The answer comes once that is mended.") : mistakeView(error));
       if (!(error instanceof Mistake)) throw error;
     } finally {
       clearTimeout(timer);

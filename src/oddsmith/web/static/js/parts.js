@@ -1,10 +1,31 @@
 // The pieces that the three sections are built from.
 
-import { h } from "./dom.js";
+import { button } from "./controls.js";
+import { fill, h } from "./dom.js";
 
 /** What the player edits, beside what comes of it. */
 export function workspace(inputs, results) {
   return h("div.workspace", h("div.inputs", inputs), h("div.results", { tabindex: -1 }, results));
+}
+
+/** On a phone the inputs and the results cannot both be seen, so this bar keeps the main answer in sight. */
+export class Dock {
+  #headline = h("span");
+
+  /** `jumps` holds a label and a selector for each place that it offers to scroll to. */
+  constructor(jumps) {
+    const jump = ([label, selector]) => button(label, () => document.querySelector(selector).scrollIntoView());
+    this.element = h("div.dock", this.#headline, jumps.map(jump));
+  }
+
+  show(label, number) {
+    fill(this.#headline, label && [h("small", label), number]);
+    this.#headline.classList.remove("stale");
+  }
+
+  dim() {
+    this.#headline.classList.add("stale");
+  }
 }
 
 export function card(title, ...content) {

@@ -26,9 +26,9 @@ function lone({ rows: [answer], settings, summary: lines, notes }, before) {
   ];
 }
 
-/** A conclusion, without a last sentence that recommends a flag of the command line. */
-export function withoutFlags(line) {
-  return line.replace(/ Use --[^.]*\.$/, "");
+/** A remark, without its last sentences if they send the reader to the command line. */
+export function withoutFlags(remark) {
+  return remark.replace(/\. [^.]*( --[a-z]|: oddsmith ).*$/, ".");
 }
 
 export function summary(result) {
@@ -44,7 +44,7 @@ export function summary(result) {
 }
 
 export function warnings(result) {
-  return result.warnings.map((warning) => h("p.warning", warning));
+  return result.warnings.map((warning) => h("p.warning", withoutFlags(warning)));
 }
 
 export function footer(result) {
@@ -70,7 +70,10 @@ export function sheetView(sheet, result, { before, good = 0 } = {}) {
   const cell = (value, column, row) => {
     if (typeof value !== "string") {
       const was = earlier.get(keyOf(sheet, row, column));
-      return h("td.numeric", number(value, { before: was, good, notes: result.notes }));
+      return h(
+        value.best ? "td.numeric.winner" : "td.numeric",
+        number(value, { before: was, good, notes: result.notes }),
+      );
     }
     if (/^█+$/.test(value)) return h("td.bars", h("span.bar", { vars: { share: value.length / 20 } }));
     const kind = sheet.numeric[column] && column ? ".numeric" : "";
@@ -79,7 +82,7 @@ export function sheetView(sheet, result, { before, good = 0 } = {}) {
   const heading = (text, column) => h(sheet.numeric[column] && column ? "th.numeric" : "th", { scope: "col" }, text);
   const line = (row) =>
     h(
-      row.some((value) => value.best) ? "tr.winner" : "tr",
+      "tr",
       row.map((v, c) => cell(v, c, row)),
     );
   return [

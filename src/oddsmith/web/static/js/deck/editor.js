@@ -2,7 +2,7 @@
 
 import { games } from "../catalogue.js";
 import { button, field, PLAIN_TEXT, stepper } from "../controls.js";
-import { fill, focus, h, plural } from "../dom.js";
+import { fill, h, plural } from "../dom.js";
 import { folded } from "../expression.js";
 import { mistakeView } from "../output.js";
 import { ask } from "../server.js";
@@ -79,6 +79,7 @@ export class Editor {
 
   #row(card) {
     const open = this.#open === card;
+    const key = this.list.state.cards.indexOf(card);
     const toggle = () => ((this.#open = open ? null : card), fill(this.#trouble), this.draw());
     const step = (by) => ((card.count += by), this.changed());
     const facts = card.land ? pips(card.makes || "?", this.list.rules) : pips(card.cost, this.list.rules);
@@ -95,8 +96,8 @@ export class Editor {
     ];
     return h(
       `li${card.count ? "" : ".none"}${card.count === card.was ? "" : ".edited"}`,
-      stepper(card.name, card.count, step),
-      button(name, toggle, "card-name", { "aria-expanded": String(open), "data-key": `card ${card.name}` }),
+      stepper(card.name, key, card.count, step),
+      button(name, toggle, "card-name", { "aria-expanded": String(open), "data-key": `card ${key}` }),
       open && this.#details(card),
     );
   }
@@ -169,19 +170,28 @@ export class Editor {
   }
 
   #adder() {
-    const { state } = this.list;
     const trouble = h("div");
-    const add = async (text) => {
-      const [card] = text ? await this.#read(text, cardFiles(state), trouble) : [];
-      if (!card) return;
-      const known = state.cards.filter(({ name }) => folded(name) === folded(card.name));
-      const shuffled = known.find(({ zone }) => zone === MAIN);
-      if (shuffled) shuffled.count += card.count;
-      else state.cards.push({ ...(known[0] ?? card), zone: MAIN, count: card.count, was: 0, added: true });
-      this.changed();
-      focus(this.element, "add a card");
-    };
-    return [entry("add a card", "Add a card, such as 2 Mountain", add), trouble];
+    return [
+      entry("add a card", "Add a card: its count and its name", (text) => text && this.#add(text, trouble)),
+      trouble,
+    ];
+  }
+
+  /** The line is read at the end of the list, where the server can tell a card that is there, and trusts its data. */
+  async #add(text, trouble) {
+    const { list } = this;
+    const lines = [...list.main.map((card) => list.line(card, card.count)), text];
+    const read = await this.#read(lines.join("\n"), cardFiles(list.state), trouble);
+    const named = (cards, name) => cards.filter((card) => card.zone === MAIN && card.name === name);
+    for (const card of new Map(read.map((one) => [one.name, one])).values()) {
+      const count = total(named(read, card.name)) - total(named(list.main, card.name));
+      if (!count) continue;
+      const known = list.state.cards.filter(({ name }) => folded(name) === folded(card.name));
+      const [shuffled] = named(known, card.name);
+      if (shuffled) shuffled.count += count;
+      else list.state.cards.push({ ...(known[0] ?? card), zone: MAIN, count, was: 0, added: true });
+    }
+    if (read.length) this.changed();
   }
 }
 

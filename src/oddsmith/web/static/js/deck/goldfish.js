@@ -62,6 +62,8 @@ export class Goldfish extends Tool {
   refresh() {
     const { goal, turn, life, hand, mulligans, simulate } = this.state;
     this.offer(aims(this.list));
+    if (!this.list.lands.length)
+      return this.output.show(h("p.hint", "Goldfish plays lands for mana, and this list has none."));
     const { state } = this.list;
     const lost = (name) =>
       h(

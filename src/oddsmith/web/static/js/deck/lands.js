@@ -64,7 +64,7 @@ export class Lands {
     const { list } = this.deck;
     const swapped = swaps(list);
     this.element.hidden = !(list.playsLands && swapped.size);
-    if (this.element.hidden) return this.output.cancel();
+    if (this.element.hidden) return this.output.show();
     this.#title.textContent = `One more ${list.landWord}, or not?`;
     const choose = (need) => ((list.state.need = need), this.deck.changed());
     const goals = range(1, 6).map((need) => [
@@ -90,12 +90,10 @@ export class Lands {
       list.edited && this.deck.asPasted(ask, "odds", { ...shared, question: asked.smooth }),
     ]);
     const at = (more) => find(smooth, "chance", { more });
-    const best = most(
-      [0, ...swapped.keys()].map((more) => ({ more })),
-      ({ more }) => at(more).value,
-    ).more;
+    // A verdict on half of the lands would look as sure as any other.
+    const best = list.unknown.length ? null : most([0, ...swapped.keys()], (more) => at(more).value);
     const column = (more) => this.#column(more, more === best, swapped.get(more), { short, smooth, flooded, before });
-    this.deck.headline("Smooth games", number(at(0), { before: before?.rows?.[0], good: 1, notes: smooth.notes }));
+    this.deck.dock.show("Smooth games", number(at(0), { before: before?.rows?.[0], good: 1, notes: smooth.notes }));
     return [
       verdict(list, best, at),
       warnings(smooth),
@@ -134,7 +132,7 @@ export class Lands {
       ),
       h("p.ends", h("span", shown("short"), " short"), h("span", shown("flooded"), " flooded")),
       swap
-        ? button([h("span", `Add ${added.name}`), h("span", `cut ${cut.name}`)], apply, "swap", {
+        ? button([h("span", `Try +1 ${added.name}`), h("span", `in place of ${cut.name}`)], apply, "swap", {
             "data-key": `swap ${more}`,
           })
         : list.edited &&
@@ -149,20 +147,16 @@ export class Lands {
 }
 
 function verdict(list, best, at) {
+  const said = (answer, reason) => h("p.verdict", { role: "status" }, h("strong", answer), " ", h("span", reason));
   const count = total(list.lands);
+  if (best === null)
+    return said(`${count} so far.`, `Mark the other ${list.landsWord} above and press Done, for a verdict.`);
+  if (best === 0) return said(`No. Stay at ${count}.`, "Neither one more nor one fewer gives more smooth games.");
   const gain = at(best).value - at(0).value;
   const points = gain < 0.00005 ? "less than 0.01" : (100 * gain).toFixed(2);
-  const [answer, reason] = !best
-    ? [`No. Stay at ${count}.`, "Neither one more nor one fewer gives more smooth games."]
-    : [
-        gain < CLOSE_CALL
-          ? `It hardly matters: ${count} or ${count + best}.`
-          : best > 0
-            ? `Yes. Go to ${count + 1}.`
-            : `No. Go down to ${count - 1}.`,
-        `One ${best > 0 ? "more" : "fewer"} gives ${points} more smooth games in 100.`,
-      ];
-  return h("p.verdict", { role: "status" }, h("strong", answer), " ", h("span", reason));
+  const reason = `One ${best > 0 ? "more" : "fewer"} gives ${points} more smooth games in 100.`;
+  if (gain < CLOSE_CALL) return said(`It hardly matters: ${count} or ${count + best}.`, reason);
+  return said(best > 0 ? `Yes. Go to ${count + 1}.` : `No. Go down to ${count - 1}.`, reason);
 }
 
 function legend(list) {

@@ -17,8 +17,12 @@ export function cardsIn(result) {
   const cards = records(result, "cards").map(cardFrom);
   const [{ size }] = records(result, "list");
   const count = Number(size.replaceAll(",", "")) - total(cards.filter((card) => card.zone === MAIN));
-  const blanks = { zone: MAIN, card: "Other cards", line: `${count} Other cards`, cost: "", colours: "", typed: "yes" };
-  return count > 0 ? [...cards, cardFrom(blanks)] : cards;
+  return count > 0 ? [...cards, blanks(count)] : cards;
+}
+
+export function blanks(count) {
+  const card = "Unlisted cards";
+  return cardFrom({ zone: MAIN, card, line: `${count} ${card}`, cost: "", colours: "", typed: "yes" });
 }
 
 function cardFrom({ zone, card: name, cost, colours, typed, approximated, line }) {
@@ -50,9 +54,9 @@ export function total(cards, key = "count") {
   return cards.reduce((sum, card) => sum + card[key], 0);
 }
 
-/** The card with the highest score; the first of them, if they tie. */
-export function most(cards, score) {
-  return cards.reduce((best, card) => (best && score(best) >= score(card) ? best : card), null);
+/** The item with the highest score; the first of them, if they tie. */
+export function most(items, score) {
+  return items.reduce((best, item) => (score(best) >= score(item) ? best : item), items[0]);
 }
 
 /** A view of the section's state. */
@@ -84,6 +88,11 @@ export class List {
 
   get playsLands() {
     return this.rules.has_lands;
+  }
+
+  /** The cards that may or may not be lands, or in Pokémon may or may not be Basic. */
+  get unknown() {
+    return this.playsLands || this.rules.must_hold ? this.main.filter((card) => !card.typed) : [];
   }
 
   get landWord() {

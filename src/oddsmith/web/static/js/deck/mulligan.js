@@ -27,9 +27,13 @@ function aims(list) {
     [
       "the most useful cards by turn 4",
       useful,
-      `useful cards by turn 4: spells and up to 4 ${list.landsWord}, or none if stuck on 2 or fewer`,
+      `Useful cards by turn 4, on average: all spells and up to 4 ${list.landsWord}, but none if you are stuck on 2 or fewer.`,
     ],
-    [`just the right number of ${list.landsWord}`, { question: questions(list).smooth, turn: "" }, "smooth games"],
+    [
+      `just the right number of ${list.landsWord}`,
+      { question: questions(list).smooth, turn: "" },
+      "The chance of a smooth game, as in the report.",
+    ],
     key.cost ? [`to cast ${key.name} on time`, onTime] : drawn,
   ];
 }
@@ -82,7 +86,9 @@ export class Mulligan extends Tool {
           footer(result),
         ];
       }
-      const hand = [...Map.groupBy(held, named)].map(([name, copies]) => `${copies.length} ${name}`).join("; ");
+      const hand = [...Map.groupBy(held, (one) => one)]
+        .map(([one, copies]) => handLine(one, copies.length, list))
+        .join("; ");
       const [result, before] = await this.deck.both(ask, "mulligan", { ...args, hand, taken: state.taken || null });
       this.headline("Keeping", (one) => find(one, "move", { move: "keep" }), result, before);
       return [summary(result), this.#figures(result, before), warnings(result), footer(result)];
@@ -96,13 +102,9 @@ export class Mulligan extends Tool {
       const was = find(before, answer.measure, answer.params);
       const shown = number({ ...answer, best: false }, { before: was, good: 1, notes: result.notes });
       const title = h("h3", answer.params.move ? MOVES[answer.params.move] : POLICIES[answer.params.policy]);
-      return h(
-        `div.count${answer.best ? ".chosen" : ""}`,
-        title,
-        h("div.figure", shown, h("span", unit ?? (answer.percent ? "chance" : "on average"))),
-      );
+      return h(`div.count${answer.best ? ".chosen" : ""}`, title, h("div.figure", shown));
     };
-    return h("div.counts", result.rows.map(figure));
+    return [h("div.counts", result.rows.map(figure)), unit && h("p.hint", unit)];
   }
 
   /** The cards in hand. Any that the list no longer has enough of are dropped. */
@@ -154,6 +156,12 @@ export class Mulligan extends Tool {
       held.length < this.#size && h("div.chips", [...list.lands, ...list.spells].map(offer)),
     );
   }
+}
+
+/** Where two lines share a name, the tags say which is meant. */
+function handLine({ name, spelt, tags }, copies, list) {
+  const shared = list.main.filter((one) => one.name === name).length > 1;
+  return [copies, spelt, ...(shared ? tags.map((tag) => `#${tag}`) : [])].join(" ");
 }
 
 function dealt(cards, size) {

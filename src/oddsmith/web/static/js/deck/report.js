@@ -6,6 +6,7 @@ import { change, number } from "../number.js";
 import { Output } from "../output.js";
 import { card } from "../parts.js";
 import { find, footer, records, summary, table, warnings } from "../result.js";
+import { asksForBasics } from "./notices.js";
 import { pips } from "./pips.js";
 import { Lands } from "./lands.js";
 
@@ -67,11 +68,13 @@ export class Report {
     return [
       summary(result),
       // The page has its own way to give a cost, so it says that in its own words.
-      warnings({ warnings: result.warnings.filter((warning) => !warning.includes("add cost=")) }),
+      warnings({
+        warnings: result.warnings.filter((warning) => !warning.includes("add cost=") && !asksForBasics(warning, list)),
+      }),
       result.tables.cards && curveTable(list, result, before),
       uncosted &&
         h("p.warning", "Give a card its cost, by clicking it in the list, to see how often you can cast it on time."),
-      drawn.length > 0 && drawnTable(drawn, result, before),
+      drawn.length > 0 && drawnTable(drawn, result, before, !list.playsLands && list.main.some((one) => one.cost)),
       footer({ ...result, notes: [...result.notes, ...approximated] }),
     ];
   }
@@ -120,12 +123,12 @@ function curveTable(list, result, before) {
   );
 }
 
-function drawnTable(answers, result, before) {
+function drawnTable(answers, result, before, costed) {
   const line = (answer) => {
     const shown = number(answer, { before: find(before, "drawn", answer.params), good: 1, notes: result.notes });
     return h("tr", h("th", { scope: "row" }, answer.params.card), metered(answer, shown));
   };
-  return table("drawn", ["Card", "Drawn by the turn of its cost, or else in the opening hand"], answers.map(line));
+  return table("drawn", ["Card", costed ? "Drawn by the turn of its cost" : "In the opening hand"], answers.map(line));
 }
 
 function metered(answer, shown) {

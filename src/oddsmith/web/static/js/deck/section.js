@@ -1,14 +1,15 @@
 // Deck: the list on one side, and on the other the tools that ask about it.
 
 import { example } from "../catalogue.js";
-import { button, tabs } from "../controls.js";
+import { tabs } from "../controls.js";
 import { debounced, fill, focus, h } from "../dom.js";
-import { card, workspace } from "../parts.js";
+import { card, Dock, workspace } from "../parts.js";
 import { Ask } from "./ask.js";
 import { Editor } from "./editor.js";
 import { Goldfish } from "./goldfish.js";
 import { List, total } from "./list.js";
 import { Mulligan } from "./mulligan.js";
+import { notices } from "./notices.js";
 import { Report } from "./report.js";
 import { Setup } from "./setup.js";
 import { Source } from "./source.js";
@@ -47,10 +48,13 @@ export function open(state, save) {
 
 /** What the parts of the section share. */
 class Deck {
+  dock = new Dock([
+    ["Results", ".results"],
+    ["List", ".list"],
+  ]);
   #title = h("h2");
   #warnings = h("div");
   #panel = h("div.stack");
-  #headline = h("span");
   #baselines = new Map();
   #tool = null;
   #refreshSoon = debounced(() => this.#tool?.refresh(), 120);
@@ -70,7 +74,7 @@ class Deck {
       tabs("Tools", TITLES, state.tool, this.#panel, choose),
       this.#panel,
     ];
-    this.element = workspace(list, [...results, this.#dock()]);
+    this.element = workspace(list, [...results, this.dock.element]);
     this.element.classList.add("deck");
     addEventListener("paste", this.#paste);
     if (state.cards.length) {
@@ -131,22 +135,17 @@ class Deck {
     return Promise.all([now, this.list.edited ? this.asPasted(ask, command, args) : null]);
   }
 
-  /** The number that stays in sight on a phone, where the list and the results cannot both be seen. */
-  headline(label, number) {
-    fill(this.#headline, number && [h("small", label), number]);
-    this.#headline.classList.remove("stale");
-  }
-
   #stale() {
     this.save();
     this.#tool?.cancel();
     for (const output of this.#panel.querySelectorAll(".output")) output.setAttribute("aria-busy", "true");
-    this.#headline.classList.add("stale");
+    this.dock.dim();
   }
 
   #paste = (event) => {
     const text = event.clipboardData.getData("text");
-    if (text.trim() && !event.target.closest?.("input, textarea")) this.source.load(text);
+    const listLike = /\n|;|^\S{20,}$/.test(text.trim()); // lines, or a link or a deck string
+    if (listLike && !event.target.closest?.("input, textarea")) this.source.load(text);
   };
 
   #replaced() {
@@ -154,14 +153,14 @@ class Deck {
     Object.assign(this.state, { need: null, tools: {} });
     this.#draw();
     this.#openTool();
-    if (!first) this.save();
+    if (!first) this.save({ fresh: true });
   }
 
   #openTool() {
     if (!this.state.cards.length || !this.element.isConnected) return;
     const { tool, tools } = this.state;
     this.#tool?.cancel();
-    this.headline();
+    this.dock.show();
     tools[tool] = { ...TOOLS[tool].start(this.list), ...tools[tool] };
     this.#tool = new TOOLS[tool](this, tools[tool]);
     fill(this.#panel, this.#tool.element);
@@ -169,23 +168,12 @@ class Deck {
   }
 
   #draw() {
-    const { main, rules } = this.list;
-    const usual = rules.name && total(main) !== rules.size && `, where ${rules.size} is usual`;
-    fill(this.#title, "Your deck", h("small", `${total(main)} cards`, usual));
-    const dismiss = (warning) => () => {
-      this.state.warnings = this.state.warnings.filter((other) => other !== warning);
-      this.changed();
-    };
-    const notice = (warning) =>
-      h("p.warning", h("span", warning), button("×", dismiss(warning), "icon", { "aria-label": "Dismiss" }));
-    fill(this.#warnings, this.state.warnings.map(notice));
+    const { main } = this.list;
+    const was = total(main, "was") !== total(main) && `, from ${total(main, "was")}`;
+    fill(this.#title, "Your deck", h("small", `${total(main)} cards`, was));
+    fill(this.#warnings, notices(this.list, this.changed));
     this.editor.draw();
     this.setup.draw();
     this.unknown.refresh();
-  }
-
-  #dock() {
-    const jump = (label, selector) => button(label, () => this.element.querySelector(selector).scrollIntoView());
-    return h("div.dock", this.#headline, jump("Results", ".results"), jump("List", ".list"));
   }
 }

@@ -45,12 +45,12 @@ export class Setup {
         field("Game", menu(titles, state.game, set("game"), { "data-key": "game" })),
         h(
           "div.field",
-          h("span", "You are"),
+          h("span", "You are on the"),
           segments(
             "Who goes first",
             [
-              ["play", "On the play"],
-              ["draw", "On the draw"],
+              ["play", "Play"],
+              ["draw", "Draw"],
             ],
             state.on,
             set("on"),

@@ -62,6 +62,7 @@ export class Source {
       this.#typing(true);
       this.box.focus();
       this.box.setSelectionRange(0, 0);
+      this.box.scrollTop = 0;
     };
     const tools = [
       fileButton("Open a file", (file) => this.drop(file)),

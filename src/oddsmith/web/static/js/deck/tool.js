@@ -59,6 +59,9 @@ export class Tool {
   /** Keep one of the result's numbers in sight on a phone. */
   headline(label, pick, result, before) {
     const answer = pick(result);
-    this.deck.headline(label, answer && number(answer, { before: before && pick(before), notes: result.notes }));
+    this.deck.dock.show(
+      answer && label,
+      answer && number(answer, { before: before && pick(before), notes: result.notes }),
+    );
   }
 }
