@@ -16,7 +16,7 @@ _WIDEST = 10_000  # values of one for or chance variable
 
 
 class Batch(NamedTuple):
-    """`size` states, as the values of their variables. `rows` places them in a larger batch, unless they are all of it."""
+    """`size` states, as the values of their variables. `rows` places them in a larger batch, if there is one."""
 
     scopes: dict[str, Many]
     size: int
@@ -40,7 +40,7 @@ Odds = Callable[[Batch], Iterator[tuple[Batch, Any]]]
 
 
 class Branch(NamedTuple):
-    """One outcome of a move, for the states where it may happen. Branches with the same `twin` lead to the same states."""
+    """One outcome of a move, for the states where it may happen. Those with one `twin` lead to the same states."""
 
     batch: Batch
     chance: Any

@@ -17,6 +17,7 @@ from oddsmith.solving.packed import Array, Packed, enclosed, rounded
 _WORD = 63  # bits in each word of a key
 _ROOM = 64  # what every buffer holds at first
 _GROWTH = 1.3
+_DETOUR = 8  # what it costs to leave the machine for one state, in outcomes
 _MOST_NUMBERED = 2**30 - 2
 
 
@@ -102,6 +103,7 @@ class CompiledGraph:
             self.store.low[number], self.store.high[number] = enclosed(payoff)
         else:
             self.graph.signs[number] = game.sign(state)
+            self._plain += _DETOUR
             for move in game.moves(state):
                 moves.append(game.outcomes(state, move))
                 self._plain += len(moves[-1])

@@ -59,7 +59,7 @@ class Explorer:
                 outcomes = game.outcomes(state, move)
                 moves.append(move_of(rank, [(o.chance, self._met(o.state), o.reward) for o in outcomes]))
                 self.outcomes += len(outcomes)
-                if self.outcomes > self.limits.plain_outcomes:
+                if self.outcomes + 2 * len(self.moves) > self.limits.plain_outcomes:
                     raise self._outgrown(self.limits.too_many_outcomes())
         self.signs.append(game.sign(state) if moves else game.goal)
         self.moves.append(moves)

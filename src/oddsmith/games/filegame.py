@@ -83,7 +83,8 @@ class FileGame:
         try:
             return work(dict(zip(self.variables, state, strict=True)))
         except OddsmithError as error:
-            raise OddsmithError(f"{error.cause} (at {self.show(state)})", error.remedy, error.place) from None
+            shown = ",".join(f"{name}={written(value)}" for name, value in zip(self.variables, state, strict=True))
+            raise OddsmithError(f"{error.cause} (at {shown})", error.remedy, error.place) from None
 
 
 class _Move:

@@ -8,7 +8,7 @@ from oddsmith.errors import OddsmithError, listed
 
 MAX_STATES = 10_000_000
 MAX_GRAPH_BYTES = 1_500_000_000
-MAX_PLAIN_OUTCOMES = 1_500_000  # those that are worked out one at a time in Python
+MAX_PLAIN_OUTCOMES = 1_200_000  # those that are worked out one at a time in Python, where a state counts as a few more
 
 Span = tuple[int, int]
 
@@ -32,7 +32,7 @@ class Limits(NamedTuple):
         return f"has more states than the limit of {self.states:,}"
 
     def too_many_outcomes(self) -> str:
-        return f"has more outcomes than the limit of {self.plain_outcomes:,} for working in fractions"
+        return f"passes the limit of {self.plain_outcomes:,} outcomes and states for working in fractions"
 
     def too_many_bytes(self) -> str:
         return f"needs more memory than there is, or than the limit of {self.graph_bytes / 1e9:.1f} GB"

@@ -194,7 +194,7 @@ def _measured(top: Any) -> Lanes:
 
 
 def _fitted(low: int, high: int, most: int = 1) -> tuple[int, int]:
-    return (low, high) if -_LIMIT < low and high < _LIMIT > most else _unfit()
+    return (low, high) if max(-low, high, most) < _LIMIT else _unfit()
 
 
 def _common(a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:

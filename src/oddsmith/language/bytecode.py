@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from oddsmith.language import tree
-from oddsmith.language.scalar import MAX_TERMS
+from oddsmith.language.arithmetic import MAX_HG_DECK
+from oddsmith.language.scalar import MAX_TERMS, relation_of
 from oddsmith.language.tree import Node, Value
 
 LIMIT = 2**62  # numerators and denominators stay below this, so that one sum cannot wrap
@@ -113,7 +114,9 @@ class Assembler:
                 return self._pick(
                     condition, lambda: self.value(node.then, names), lambda: self.value(node.otherwise, names)
                 )
-            case tree.Call() if node.function != "hg":
+            case tree.Call(function="hg"):
+                return self._hypergeometric(relation_of(node), *(self.value(n, names) for n in node.arguments[:4]))
+            case tree.Call():
                 return self._call(node.function, [self.value(argument, names) for argument in node.arguments])
             case tree.Sum():
                 self.emit(COPY, total := self.register(), self.constant(0))
@@ -128,13 +131,30 @@ class Assembler:
             if index:
                 exits.append(self.emit(JUMP_UNLESS, 0, result))
             right = self.value(operand, names)
-            if op in _MIRRORED:
-                self.emit(_MIRRORED[op], result, right, left)
-            else:
-                self.emit(_RELATIONS[op], result, left, right)
+            self._relate(op, result, left, right)
             left = right
         self.land(*exits)
         return result
+
+    def _relate(self, op: str, result: int, left: int, right: int) -> int:
+        if op in _MIRRORED:
+            self.emit(_MIRRORED[op], result, right, left)
+        else:
+            self.emit(_RELATIONS[op], result, left, right)
+        return result
+
+    def _hypergeometric(self, op: str, deck: int, successes: int, drawn: int, k: int) -> int:
+        """Counts that make no sense fail in `CHOOSE`, or leave no hands to divide by."""
+        self.emit(REQUIRE, self.apply(AT_MOST, deck, self.constant(MAX_HG_DECK)))
+        self.emit(REQUIRE, hands := self.apply(CHOOSE, deck, drawn))
+        self.emit(COPY, total := self.register(), self.constant(0))
+        others = self.apply(SUBTRACT, deck, successes)
+        with self.each(self.constant(0), drawn) as hits:
+            misses = self.apply(CHOOSE, others, self.apply(SUBTRACT, drawn, hits))
+            ways = self.apply(MULTIPLY, self.apply(CHOOSE, successes, hits), misses)
+            with self.when(self._relate(op, self.register(), hits, k)):
+                self.emit(ADD, total, total, ways)
+        return self.apply(DIVIDE, total, hands)
 
     def _logic(self, node: tree.Logic, names: Registers) -> int:
         decisive, jump = (1, JUMP_IF) if node.op == "or" else (0, JUMP_UNLESS)

@@ -60,7 +60,7 @@ def components(graph: Packed, kept: Array) -> tuple[Array, Array]:
 
 @kernel
 def prune(graph: Packed, kept: Array, labels: Array) -> bool:
-    """Drop the `kept` moves that may lead to another label, or to another state that can only wait. True if any went."""
+    """Drop the `kept` moves that may lead to another label, or to a state that can only wait. True if any went."""
     first, starts, targets = graph.first, graph.starts, graph.targets
     size = len(labels)
     stuck = np.zeros(size, np.bool_)
