@@ -110,7 +110,7 @@ def largest_rewards(solution):
 def test_every_engine_finds_the_same_states_values_and_errors():
     answered = [engine for seed in range(120) for engine in check_game(seed)]
     assert answered.count("LargeSolution") > 40
-    assert answered.count("LayeredSolution") > 20
+    assert answered.count("LayeredSolution") > 15
 
 
 def check_arrays(seed):

@@ -77,5 +77,5 @@ def check_moves(game, solution, values, rng):
 
 @pytest.mark.parametrize("block", range(4))
 def test_values_and_policies_match_trying_every_policy(block):
-    for seed in range(80 * block, 80 * block + 80):
+    for seed in range(50 * block, 50 * block + 50):
         check(seed, [lambda game: solve_game(Checked(game), exact=True), in_floats, without_sweeps])

@@ -64,8 +64,8 @@ def _stays(part: Part, never: Number) -> Policy:
         }
         pump = {} if free and never == math.inf else _pump(loop)
         if never == (-math.inf if pump else math.inf) and (pump or not free):
-            cause = "play can go on for ever with rewards that sum to one infinity while never is the other"
-            remedy = "That sum is undefined. Give [end] a finite never, as in never = 0, or make play end."
+            cause = "play can go on for ever with an undefined result: its rewards and never are opposite infinities"
+            remedy = "Give [end] a finite never, as in never = 0, or make play end."
             raise UndefinedError.of(min(pump or loop), cause, remedy)
         worth = math.inf if pump else never
         stays |= {state: Move(move.rank, worth, {}, False, 1) for state, move in (pump or free).items()}

@@ -11,14 +11,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from oddsmith.errors import OddsmithError
 from oddsmith.kernels import watched
 from oddsmith.progress import progress
 from oddsmith.solving import passes
 from oddsmith.solving.exact import Solved, solve_part
 from oddsmith.solving.graph import Move, Number, Part, Worth
 from oddsmith.solving.merging import labelled, merged, packed_loops
-from oddsmith.solving.packed import Array, Packed, enclosed
+from oddsmith.solving.packed import Array, Packed, enclosed, owners
 from oddsmith.solving.ties import best_moves
+
+MAX_HARD_CYCLE = 500_000  # states in one cycle that floats cannot settle
 
 _SPARSE_FROM = 50  # states in a component
 _PATIENCE = 30  # hard components that are taken singly before all that is left is tried at once
@@ -57,7 +60,7 @@ class Bounds:
     def _solve(self) -> None:
         graph, origins, hard = self.graph, None, 0
         component = self._sweep(graph, 0)
-        if component < len(self._ends) - 1 and (smaller := merged(graph, self._labels)):
+        if component < len(self._ends) - 1 and (smaller := merged(graph, self._labels, graph.slops == 0)):
             graph, origins = smaller
             self.high[self._members(component)] = 0
             component = self._sweep(graph, component)
@@ -65,7 +68,10 @@ class Bounds:
             hard, states = hard + 1, self._members(component)
             if hard == _PATIENCE and self._sparsely(graph, origins, self._order[self._ends[component] :]):
                 return
-            if len(states) < _SPARSE_FROM or not self._sparsely(graph, origins, states):
+            if len(states) < _SPARSE_FROM or not (
+                self._sparsely(graph, origins, states)
+                or (self._mark_doomed(graph, states) and self._sparsely(graph, origins, states))
+            ):
                 self._exactly(states)
             progress(_TASK, self._ends[component + 1], len(self.low))
             component = self._sweep(graph, component + 1)
@@ -88,6 +94,19 @@ class Bounds:
         own = (ranks >= 0) & (ranks < self.graph.first[states + 1] - self.graph.first[states])
         self._sound[states[own]] = ranks[own]
         return True
+
+    def _mark_doomed(self, graph: Packed, states: Array) -> bool:
+        """Find the infinite values of states whose only way to avoid the worst is to go round a costly loop for ever.
+
+        Whether a value is infinite does not depend on what a detour costs, so for this such loops can be merged too.
+        """
+        holders = owners(graph.first)
+        inside = np.isin(holders, states)
+        if (graph.rewards * graph.signs[holders] > -graph.slops)[inside].any():
+            return False  # once merged, a move that pays would look like an endless gain
+        smaller, _ = merged(graph, self._labels, inside) or (graph, None)
+        passes.spread_infinities(smaller, states, self.high, self._nevers[1])
+        return bool(np.isinf(self.high[states]).any())
 
     def _exactly(self, states: Array) -> None:
         part = self._part(states)
@@ -149,6 +168,9 @@ class Bounds:
         return self._order[self._ends[component] : self._ends[component + 1]]
 
     def _part(self, states: Array) -> Part:
+        if len(states) > MAX_HARD_CYCLE:
+            cause = f"a cycle of {len(states):,} states needs fractions, and is past their limit of {MAX_HARD_CYCLE:,}"
+            raise OddsmithError(cause, "Make the game smaller with --set, or put a limit on the length of play.")
         return {state: self._exact_moves(state) for state in states.tolist()}
 
     def _signs(self, part: Part) -> dict[int, int]:

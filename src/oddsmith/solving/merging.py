@@ -23,13 +23,12 @@ def packed_loops(graph: Packed, kept: Array, labels: Array) -> tuple[Array, Arra
     return None
 
 
-def merged(graph: Packed, labels: Array) -> tuple[Packed, Array] | None:
-    """The graph with its free loops merged, and where each of its moves was. None if there are no such loops.
+def merged(graph: Packed, labels: Array, kept: Array) -> tuple[Packed, Array] | None:
+    """The graph with its loops of `kept` moves merged, and where each of its moves was. None if it has no such loop.
 
-    A player can go anywhere in a free loop of their own states, so all of them have one value. One state takes all of
+    A player can go anywhere in a loop of their own states, so if it is free they have one value. One state takes all of
     their moves, of which those inside the loop now wait. Each of the others keeps one inside move, which leads to it.
     """
-    kept = graph.slops == 0
     found = packed_loops(graph, kept, 2 * labels + (graph.signs > 0))
     if not found or len(found[1]) > len(labels):
         return None

@@ -192,6 +192,18 @@ def _enclose(graph: Packed, states: Array, values: Array, side: float, never: fl
 
 
 @lean_kernel
+def spread_infinities(graph: Packed, states: Array, values: Array, never: float) -> None:
+    """Give these states, whose values are 0, each infinite value that follows from those beyond and from waiting."""
+    changed = True
+    while changed:
+        changed = False
+        for state in states:
+            worth = _best(graph, state, values, 0.0, 0.0, never)[0]
+            if np.isinf(worth) and values[state] == 0:
+                values[state], changed = worth, True
+
+
+@lean_kernel
 def is_wary(graph: Packed, states: Array, never: float) -> bool:
     """Whether a player who would like an infinite `never` has choices here, beside rewards of the other sign."""
     tempted = opposed = False
