@@ -27,7 +27,7 @@ from oddsmith.language.parser import parse
 from oddsmith.language.tree import Value
 from oddsmith.playing.intervals import Batch, batches
 from oddsmith.playing.question import MAX_WORK, Question, TooRichToSolve
-from oddsmith.playing.simplifying import SACRIFICES, simplified
+from oddsmith.playing.simplifying import WHOLE, Version, versions
 
 if TYPE_CHECKING:
     from oddsmith.playing.layout import Array
@@ -42,13 +42,12 @@ class GoldfishOptions(DeckOptions, TurnOptions, OpeningOptions, SimulationOption
 class Goldfish(NamedTuple):
     """A question, and how to answer it: by best play, or by simulating so many `games`. Any worker can be sent it.
 
-    `left_out` are the effects from card databases that are not played, and `work` is the most to spend on a search.
+    `work` is the most to spend on a search.
     """
 
     question: Question
     games: int | None = None
     seed: int = 0
-    left_out: tuple[str, ...] = ()
     work: int = MAX_WORK
 
     @classmethod
@@ -69,7 +68,7 @@ class Goldfish(NamedTuple):
     def match(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> "Match":
         from oddsmith.playing.match import Match
 
-        return Match(self.question, simplified(deck, self.left_out), variables, turn, on)
+        return Match(self.question, deck, variables, turn, on)
 
     def value(self, deck: Deck, variables: Mapping[str, Value], turn: int | None, on: Side) -> Answer:
         """The mean kill turn, or the goal's chance."""
@@ -133,15 +132,16 @@ def _match(fish: Goldfish, drawing: Drawing, point: Point) -> "Match":
 def _best(fish: Goldfish, drawing: Drawing, jobs: int | None, cluster: str | None) -> list[_Result]:
     """Best play at every point, with the fullest version of the deck that can be solved at all of them."""
     points = drawing.points()
-    deck = drawing.decklist.deck(points[-1].variables)
-    versions = {simplified(deck, effects).entries: effects for effects in SACRIFICES[::-1]}
-    *fuller, plainest = sorted(versions.values(), key=len) if fish.question.goal else [()]
-    for tried, effects in enumerate(fuller):
+    *fuller, plainest = versions(drawing.decklist.deck(points[-1].variables)) if fish.question.goal else [WHOLE]
+
+    def attempt(version: Version, work: int) -> list[_Result]:
+        simpler = fish._replace(question=fish.question._replace(version=version), work=work)
+        return spread(partial(_solved, simpler, drawing), points, "Sweeping", jobs, cluster)
+
+    for version in fuller:
         with suppress(TooRichToSolve):
-            attempt = fish._replace(left_out=effects, work=MAX_WORK // (3 if tried else 2))
-            return spread(partial(_solved, attempt, drawing), points, "Sweeping", jobs, cluster)
-    attempt = fish._replace(left_out=plainest, work=MAX_WORK // (3 if fuller else 1))
-    return spread(partial(_solved, attempt, drawing), points, "Sweeping", jobs, cluster)
+            return attempt(version, MAX_WORK // (2 if len(fuller) < 3 else 4))
+    return attempt(plainest, MAX_WORK // (2 if fuller else 1))
 
 
 def _solved(fish: Goldfish, drawing: Drawing, point: Point) -> _Result:

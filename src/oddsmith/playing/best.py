@@ -42,7 +42,9 @@ class Starts:
         runs_out = self.game.pruning.runs_out
         for order in sorted(set(permutations(kinds))) if runs_out else [kinds]:
             [position] = self.game.starts(np.array([start.kept]), np.array([order], int))
-            yield Opened(position, deck, [0] * len(deck) if runs_out else [*start.bottom])
+            yield Opened(
+                position, deck, [0] * len(deck) if runs_out or not self.game.model.reshuffles else [*start.bottom]
+            )
 
     def values(self, start: Start) -> Array:
         if start not in self._values:

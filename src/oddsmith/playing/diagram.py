@@ -28,6 +28,7 @@ LEAF = 4  # the leaf of each worth has that number
 LEAST, MOST, CLASSES = -3, -2, -1
 ABSENT = -1
 
+_FLAT = 500  # options of the choices that follow, which a choice lists as its own
 HEADROOM = 20_000  # more than one node adds to any table
 
 FRAME = np.dtype([(name, "i8") for name in ("position", "row", "decider", "first", "next", "end")])
@@ -146,7 +147,7 @@ def _choice(m: Model, d: Diagram, results: Array, frame: Model) -> int:
     count = 0
     for at in range(frame.first, frame.end):
         node = results[at]
-        while node != ABSENT and rows[node, 0] == CHOICE:
+        while node != ABSENT and rows[node, 0] == CHOICE and count < _FLAT:
             for edge in range(1, last):
                 count = _offer(d, count, rows[node, edge], sure)
             node = rows[node, last]

@@ -147,6 +147,8 @@ MODEL = np.dtype(
         ("influence", "i1"),
         ("runs_out", "i1"),
         ("orderly", "i1"),  # whether more mana, or one more card in hand, never hurts
+        ("watches_damage", "i1"),  # whether any card's condition reads it
+        ("reshuffles", "i1"),  # whether a search brings back the cards at the bottom
         ("digs", "i1"),  # whether any card draws or searches
         ("changes", "i8"),
         ("changing", "i8", MAX_CHANGING),  # the kinds that become others, each after the one that it becomes

@@ -42,9 +42,9 @@ class Match:
         if not 1 <= turns <= MAX_TURN:
             cause = f"play runs from turn 1 to the limit of turn {MAX_TURN}, not to turn {turns}"
             raise OddsmithError(cause, "Name a turn such as 8.", Place(origin="--turn"))
-        self.deck = deck = _without(deck, question.gone)
+        self.deck = deck = question.version.of(_without(deck, question.gone))
         self.setting = setting = setting_for(deck, question.goal or _life(question, deck), turns, variables)
-        self.game = Game(setting, on)
+        self.game = Game(setting, on, question.version.reshuffles)
         if deck.size < self.game.hand_size:
             cause = f"a deck of {deck.size} cards cannot deal a hand of {self.game.hand_size}"
             raise OddsmithError(cause, "Add cards, or fill it with blanks with --size.")

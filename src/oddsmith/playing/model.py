@@ -58,11 +58,11 @@ class Game:
     A game's worth is below `leaves`: 1 for a goal that is met, and for a kill the turns to spare plus one; else 0.
     """
 
-    def __init__(self, setting: Setting, on: Side) -> None:
+    def __init__(self, setting: Setting, on: Side, reshuffles: bool = True) -> None:
         self.setting = setting
         self.on = on
         self.hand_size = setting.rules.hand_size(on)
-        self.pruning = Pruning(setting, self.hand_size + setting.rules.draws(setting.turns, on))
+        self.pruning = Pruning(setting, self.hand_size + setting.rules.draws(setting.turns, on), reshuffles)
         self.counts = sorted(self.pruning.ceilings, key=lambda count: (count.zone, sorted(count.members)))
         self.leaves = setting.turns + 1 if setting.goal.life else 2
         self.seen = min(self.pruning.seen, sum(setting.copies))
@@ -77,6 +77,7 @@ class Game:
         m.turns, m.kinds, m.life = setting.turns, len(setting.kinds), setting.goal.life
         m.influence, m.runs_out = setting.rules.influence, self.pruning.runs_out
         m.orderly, m.digs = self.pruning.orderly, any(tally(kind.steps, LOOK, SEARCH) for kind in setting.kinds)
+        m.reshuffles = reshuffles
         self._write_turns()
         self._write_counts()
         self._write_kinds()
@@ -110,6 +111,7 @@ class Game:
         self._deal = self._write_steps((*DRAW * self.hand_size, Step(NEXT_TURN)))
         # Attacking before the draw makes fewer positions, and only a card that changes with damage could tell.
         told = DAMAGE_DEALT in counts_in(*(kind.when for kind in self.setting.kinds))
+        self.model.watches_damage = told or DAMAGE_DEALT in counts_in(*(kind.tapped for kind in self.setting.kinds))
         self.model.first_turn = self._write_steps(DRAW * self.setting.rules.draws(1, self.on))
         self.model.later_turn = self._write_steps((*DRAW, Step(ATTACK)) if told else (Step(ATTACK), *DRAW))
 
@@ -121,7 +123,7 @@ class Game:
             for at, step in enumerate((*steps, Step(MAIN))):
                 row, rest = self.model.step[self.steps], steps[at:]
                 row["sheds"] = tally(rest, DISCARD, BOTTOM)
-                row["sinks"] = tally(rest, BOTTOM) and 1 + bool(tally(rest, SEARCH))
+                row["sinks"] = tally(rest, BOTTOM) and 1 + bool(self.model.reshuffles and tally(rest, SEARCH))
                 row["action"], row["amount"] = step.action, step.amount
                 row["among"][: len(self.setting.kinds)] = [step.among in kind.found for kind in self.setting.kinds]
                 self.steps += 1

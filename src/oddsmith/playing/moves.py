@@ -266,7 +266,7 @@ def _sink(m: Model, q: Position, kind: int) -> None:
     """Put a card on the bottom. Its place there matters only if the deck can run out."""
     if m.runs_out:
         _insert(q, q.knowns, kind)
-    else:
+    elif m.reshuffles:
         q.returned = kind
         _stock(m, q, kind, 1)
 
@@ -322,8 +322,6 @@ def _settle(m: Model, p: Position) -> None:
             if step.action == MAIN:
                 p.step = 0
                 _judge(m, p)
-                if p.turn == m.turns and not utmost(m, p):
-                    p.worth = 0
             if not p.floor:
                 forget(m, p)
             return
@@ -345,6 +343,12 @@ def _next_turn(m: Model, p: Position) -> None:
 
 @part
 def _judge(m: Model, p: Position) -> None:
+    """Between two plays: note the parts of the goal that hold, or see whether the turn of the kill is settled."""
+    if m.life and utmost(m, p) == m.turns - p.turn:
+        if p.turn == m.turns or p.damage + p.attack >= m.life:
+            p.worth = m.turns - p.turn
+        elif p.turn == m.turns - 1 and not m.watches_damage:  # all that matters now is the sum
+            p.damage, p.attack = 0, p.damage + p.attack
     for index in range(m.parts):
         goal = m.part[index]
         if goal.first <= p.turn <= goal.last and not p.met >> index & 1 and holds(m, p, goal.test):

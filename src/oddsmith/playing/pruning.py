@@ -31,7 +31,7 @@ class Now(NamedTuple):
 class Pruning:
     """The rules that are safe for one setting, when `dealt` cards come from the opening hand and the turns' draws."""
 
-    def __init__(self, setting: Setting, dealt: int) -> None:
+    def __init__(self, setting: Setting, dealt: int, reshuffles: bool) -> None:
         self.setting = setting
         self.kinds = setting.kinds
         self.turns = setting.turns
@@ -43,7 +43,7 @@ class Pruning:
         self.sheds = any(self._sheds)
         self.orderly = not any(count.zone in ("hand", "mana") for count in self.risky)
         self._sinkers = [kind for kind in self.kinds if tally(kind.steps, BOTTOM)]
-        self._searchers = [kind for kind in self.kinds if tally(kind.steps, SEARCH)]
+        self._searchers = [kind for kind in self.kinds if reshuffles and tally(kind.steps, SEARCH)]
         self._forms = [[*map(self.kinds.index, kind.forms)] for kind in self.kinds]
         self._direct = {kind for kind in self.kinds if self.direct(kind)}
         # The most copies of each kind that are of use just by being in hand.

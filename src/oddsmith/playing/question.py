@@ -9,6 +9,7 @@ from oddsmith.errors import OddsmithError
 from oddsmith.language import tree
 from oddsmith.language.scalar import evaluate
 from oddsmith.language.tree import Node, Value
+from oddsmith.playing.simplifying import WHOLE, Version
 
 MAX_WORK = 150_000_000  # steps of the search
 
@@ -28,6 +29,7 @@ class Question(NamedTuple):
     smoothed: bool
     hand: str | None
     gone: str | None
+    version: Version = WHOLE
 
     def mulligans_under(self, rules: Rules) -> int:
         return min(self.mulligans, 1 if rules.mulligan == "aside" else allowed(rules, None))

@@ -40,7 +40,7 @@ def _about(card: Card) -> Iterable[str]:
         yield f"simplified ({card.simplified})"
     if card.is_land and card.makes is None:
         yield "colourless, as nothing gives their colours"
-    if card.approximated:
+    if card.is_land and card.approximated:
         yield f"approximated ({card.approximated})"
     if card.shares:
         yield "played as they are, without their share of a tag"

@@ -39,7 +39,7 @@ class Search:
             new_memo(max(kinds + 2, 8), 3, _FIRST_ROWS),
             new_memo(kinds + 1, kinds, _FIRST_ROWS),
             stock,
-            np.zeros(diagram.HEADROOM, np.int64),
+            np.zeros(2 * _STACK, np.int64),
         )
         diagram.plant(self.diagram, game.leaves)
         self.states = new_memo(values.KEY_WORDS, 0, _FIRST_ROWS)

@@ -1,36 +1,58 @@
-"""Simpler versions of a deck, for a goal that is out of reach with all that a card database says of its cards.
+"""Simpler versions of a game, for a goal that is out of reach with all that a card database says of its cards.
 
-Only effects that were read from a database are ever left out. What the user wrote is played as written.
+Only what was read from a database is ever given up. What the user wrote is played as written.
 """
 
-from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from oddsmith.cards.deck import Card, Deck, Entry
 
-# The effects to leave out, in the order in which to give them up: those that make the most lines of play go first.
-SACRIFICES: tuple[tuple[str, ...], ...] = (
-    (),
-    ("draw", "discard", "bottom"),
-    ("draw", "discard", "bottom", "scry"),
-    ("draw", "discard", "bottom", "scry", "search"),
-)
+
+class Version(NamedTuple):
+    """A game without some `effects`. Unless it `reshuffles`, a search leaves the cards at the bottom where they are."""
+
+    effects: tuple[str, ...] = ()
+    reshuffles: bool = True
+
+    def of(self, deck: Deck) -> Deck:
+        """The deck as this version plays it, with a warning that says how that differs."""
+        entries = tuple(Entry(self._played(card), copies) for card, copies in deck.entries)
+        changed = [old.card.name for old, new in zip(deck.entries, entries, strict=True) if old.copies and old != new]
+        changes = [f"these cards have no effect here, which likely costs some of the chance: {'; '.join(changed)}"]
+        if not self.reshuffles:
+            changes.insert(0, "a search does not shuffle the bottom cards back in, which changes little")
+        if not (words := ", and ".join(changes if changed else changes[:-1])):
+            return deck
+        warning = f"the whole game is too rich to solve, so {words}. --simulate 100000 plays it whole"
+        return replace(deck, entries=entries, warnings=(*deck.warnings, warning))
+
+    def _played(self, card: Card) -> Card:
+        kept = [part for part in card.effect.split(";") if _word(part) not in self.effects]
+        return replace(card, effect=";".join(kept).strip()) if card.from_data and self.effects else card
 
 
-def simplified(deck: Deck, effects: Collection[str]) -> Deck:
-    """The deck without these effects, and with a warning that says so."""
-    entries = tuple(Entry(_without(card, effects), copies) for card, copies in deck.entries)
-    changed = [old.name for (old, copies), (new, _) in zip(deck.entries, entries, strict=True) if copies and old != new]
-    if not changed:
-        return deck
-    warning = (
-        f"the whole deck is too rich to solve, so this is best play without the effects of: {'; '.join(changed)}. "
-        "With them the chance is likely higher: --simulate 100000 plays them all"
-    )
-    return replace(deck, entries=entries, warnings=(*deck.warnings, warning))
+WHOLE = Version()
+
+_DRAWS = ("draw", "discard", "bottom")
+_SACRIFICES = ((), _DRAWS, (*_DRAWS, "scry"), (*_DRAWS, "scry", "search"))
 
 
-def _without(card: Card, effects: Collection[str]) -> Card:
-    parts = [part.strip() for part in card.effect.split(";")]
-    kept = [part for part in parts if part.partition(" ")[0] not in effects]
-    return replace(card, effect="; ".join(kept)) if card.from_data and kept != parts else card
+def versions(deck: Deck) -> list[Version]:
+    """The whole game and then ever simpler ones, giving up first what makes the most lines of play for the least."""
+    found = {(deck.entries, False): WHOLE}
+    for effects in _SACRIFICES:
+        entries = Version(effects).of(deck).entries
+        cards = [card for card, copies in entries if copies]
+        searchers = [card for card in cards if _has(card, "search")]
+        buries = searchers and all(c.from_data for c in searchers) and any(_has(c, "scry", "bottom") for c in cards)
+        found.setdefault((entries, bool(buries)), Version(effects, not buries))
+    return [*found.values()]
+
+
+def _word(effect: str) -> str:
+    return effect.strip().partition(" ")[0]
+
+
+def _has(card: Card, *effects: str) -> bool:
+    return any(_word(part) in effects for part in card.effect.split(";"))
