@@ -102,6 +102,12 @@ def test_a_goal_that_is_already_reached(goal):
     assert set(exacts(table, "chance").values()) == {1}
 
 
+def test_numbers_past_the_range_of_floats():
+    table = compare(HEADER + "A,1,1/3\nA,-1,2/3\nB,2,0.6\nB,-1,0.4", goal="1e400", plays="1e500")
+    assert by_option(table, "ever")["A"].high < 1e-300
+    assert winners(table, "chance") == ["B"]
+
+
 def test_a_spread_past_the_limit_is_left_out_with_a_warning():
     table = compare(COINS, plays=10**9)
     assert exacts(table, "total")["Bent"] == 2 * 10**8

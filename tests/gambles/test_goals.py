@@ -137,6 +137,16 @@ def test_a_far_goal_without_losses_tends_to_the_renewal_limit():
     assert holds(goals.plays(Walk.towards(10**8, [wheel])), (10**8 + overshoot) / wheel.mean, slack=1e-30)
 
 
+def test_long_steps_both_ways_match_playing_it_out():
+    going, plays = np.ones(1), 0.0  # the chance of each number of wins so far, with the goal not yet reached
+    for made in range(1, 2500):
+        plays += going.sum()
+        going = np.convolve(going, [0.4, 0.6])
+        going = going[1909 * np.arange(len(going)) - 1000 * made < 10_000]
+    assert going.sum() < 1e-12
+    assert holds(goals.plays(Walk.towards(10, [gamble({"0.909": "0.6", -1: "0.4"})])), plays, slack=1e-11)
+
+
 def test_steps_of_one_are_exact():
     assert goals.plays(Walk.towards(10, [gamble({1: "0.6", -1: "0.4"})])) == (50, 50)
     assert goals.ever(Walk.towards(10, [gamble({1: "18/38", -1: "20/38"})])) == (F(9, 10) ** 10,) * 2

@@ -70,7 +70,7 @@ def _rounded(walk: Walk, plays: int) -> Bounds:
 
 
 def _fits_exactly(walk: Walk, plays: int, budget: int) -> bool:
-    if plays * math.log2(max(2, math.lcm(*(gamble.ways for gamble in walk.gambles)))) > EXACT_BITS:
+    if plays > EXACT_BITS / math.log2(max(2, math.lcm(*(gamble.ways for gamble in walk.gambles)))):
         return False
     sums, work = 1, 0  # the number of ways to pick `made` steps, in any order
     for made in range(plays):

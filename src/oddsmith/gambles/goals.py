@@ -172,7 +172,7 @@ def _ever(walk: Walk) -> Bounds:
 def _rational_ratio(walk: Walk, best: Gamble, rate: Decimal) -> Fraction | None:
     """With steps of 1 towards the goal, each is taken with the same chance exp(-t), as in the gambler's ruin."""
     ratio = Fraction((-rate).exp()).limit_denominator(10**12)
-    if not 0 < ratio < 1 or (walk.goal + walk.back) * math.log2(ratio.denominator) > EXACT_BITS:
+    if not 0 < ratio < 1 or walk.goal + walk.back > EXACT_BITS / math.log2(ratio.denominator):
         return None
     masses = {g: sum(chance / ratio ** int(payoff) for payoff, chance in g.outcomes) for g in walk.gambles}
     return ratio if masses[best] == 1 == max(masses.values()) else None
