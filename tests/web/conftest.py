@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import httpx
 import pytest
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 from web.running import Server, serving
 
+PATIENCE = 110  # seconds; the first goldfish on a machine compiles its kernels
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
@@ -21,35 +22,37 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
 
 @pytest.fixture(scope="session")
 def client(server: Server) -> Iterator[httpx.Client]:
-    with httpx.Client(base_url=server.address, timeout=90, trust_env=False) as session:
+    with httpx.Client(base_url=server.address, timeout=PATIENCE, trust_env=False) as session:
         yield session
 
 
 # Playwright runs an event loop in this thread while it is open, so it is closed before other packages' tests begin.
 @pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
+def window(server: Server) -> Iterator[tuple[Page, list[str]]]:
+    """One window, as each costs seconds, and its script errors, breaches of policy and requests to other hosts."""
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not path:
         reason = f"no Chromium on PATH (looked for {', '.join(BROWSERS)})"
         (pytest.fail if os.environ.get("ODDSMITH_REQUIRE_BROWSER") == "1" else pytest.skip)(reason)
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE.split())
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE.split())
+        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
+        context.set_default_timeout(1000 * PATIENCE)
+        faults: list[str] = []
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        context.on("request", lambda sent: sent.url.startswith((server.address, "data:")) or faults.append(sent.url))
+        yield context.new_page(), faults
 
 
 @pytest.fixture
-def page(browser: Browser, server: Server) -> Iterator[Page]:
-    """The page, open. Any script error, breach of the content policy or request to another host fails the test."""
-    context = browser.new_context(
-        viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    context.set_default_timeout(60_000)
-    faults: list[str] = []
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    context.on("request", lambda sent: sent.url.startswith((server.address, "data:")) or faults.append(sent.url))
-    opened = context.new_page()
+def page(window: tuple[Page, list[str]], server: Server) -> Iterator[Page]:
+    """The page, freshly opened. Any fault in the window fails the test."""
+    opened, faults = window
+    faults.clear()
+    opened.set_viewport_size({"width": 1100, "height": 760})
+    opened.emulate_media(color_scheme="light")
     opened.goto(server.address)
     yield opened
-    context.close()
     assert not faults

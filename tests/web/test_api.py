@@ -1,6 +1,7 @@
 import inspect
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 import oddsmith
 from oddsmith.commands.options import described
 from oddsmith.display.data import to_data
-from oddsmith.web.arguments import COMMANDS
+from oddsmith.web.arguments import COMMANDS, offered
 from oddsmith.web.guards import MAX_REQUEST_BYTES
 from oddsmith.web.schema import Result
 
@@ -114,6 +115,15 @@ def test_bad_requests_are_explained(client, body, status, words):
     response = client.post("/api/odds", content=body)
     assert response.status_code == status
     assert words in f"{response.json()['cause']} {response.json()['remedy']}"
+
+
+def test_odd_values_are_answered_or_refused(client):
+    odd = [None, True, 0, -1, 0.5, 10**30, "", " ", "x", "-", "\n", "\0", [], [""], [0.5], {}, {"": ""}, {"a": []}]
+    chance = random.Random(0)
+    for _ in range(200):
+        command = chance.choice([name for name in COMMANDS if name != "goldfish"])
+        body = REQUESTS[command] | {chance.choice(sorted(offered(command).keys() - {"goldfish"})): chance.choice(odd)}
+        assert client.post(f"/api/{command}", json=body).status_code in (200, 422), (command, body)
 
 
 @pytest.mark.parametrize(("method", "path", "status"), [("POST", "/api/examples", 404), ("GET", "/api/odds", 405)])

@@ -105,6 +105,7 @@ def test_a_short_list_is_filled_and_back_undoes_a_paste(page):
         page.keyboard.press("Enter")
         expect(page.get_by_label("add a card")).to_be_empty()
     expect(page.locator(".changes p")).to_have_text("+2 Bolt, +1 Island")
+    assert copied(page, "Copy link") == page.evaluate("location.href")
     page.go_back()
     expect(page.locator(".lands")).to_contain_text("Stay at 26")
 
@@ -180,9 +181,10 @@ def test_gambles(page):
     expect(page.locator(".chart:not(.stale) img.light")).to_have_js_property("complete", True)
     assert page.locator(".chart img.light").evaluate("image => image.naturalWidth") > 300
 
-    shared = page.context.new_page()
-    shared.goto(copied(page, "Copy link"))
-    expect(shared.locator(".summary")).to_contain_text("costing 21")
+    link = copied(page, "Copy link")
+    page.goto(link.partition("#")[0] + "docs")
+    page.goto(link)
+    expect(page.locator(".summary")).to_contain_text("costing 21")
 
 
 def test_games(page):

@@ -7,9 +7,12 @@ const SAFARI_PAUSE = 320; // Safari allows 100 changes of the address in 30 seco
 
 let written = Promise.resolve();
 let waiting = null;
+let visit = 0; // a write that is under way when the player goes Back must not land on the earlier entry
 
 /** The state in the link, or null if it holds none. Throws if the link is damaged. */
 export async function readLink() {
+  waiting = null;
+  visit += 1;
   if (location.hash.length < 2) return null;
   if (!location.hash.startsWith(FORMAT)) throw new Error("unknown format");
   const binary = atob(location.hash.slice(FORMAT.length).replaceAll("-", "+").replaceAll("_", "/"));
@@ -31,14 +34,15 @@ export function writeLink(state, { fresh = false } = {}) {
   waiting = state;
   written = written.then(async () => {
     if (!waiting) return;
-    const text = JSON.stringify(waiting);
+    const [text, began] = [JSON.stringify(waiting), visit];
     waiting = null;
     const hash = FORMAT + (await pack(text));
+    if (began !== visit) return;
     try {
       history.replaceState(null, "", hash);
     } catch {
       await new Promise((resume) => setTimeout(resume, SAFARI_PAUSE));
-      writeLink(waiting ?? state);
+      if (began === visit) writeLink(waiting ?? state);
     }
   });
   return written.then(() => location.href);

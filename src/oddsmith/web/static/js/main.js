@@ -57,5 +57,5 @@ const skip = button("Skip to the results", () => panel.querySelector(".results")
 document.body.prepend(skip);
 fill(document.getElementById("actions"), copyButton("Copy link", save, ""), themeButton());
 acceptDrops((file) => current.drop(file));
-addEventListener("hashchange", load);
+addEventListener("popstate", load);
 await load();
