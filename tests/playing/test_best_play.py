@@ -67,7 +67,7 @@ PROBLEMS = {
 }  # fmt: skip
 
 # Seeds whose games are short enough for the twin, and whose answers are neither sure nor hopeless.
-SEEDS = [0]
+SEEDS = [2008, 2033, 2086, 2142, 2180, 2364, 2387, 2405, 2425, 2501, 2503, 2528, 2549, 2573, 2630, 2707, 2715, 2716]
 
 
 def check(problem: Problem) -> None:

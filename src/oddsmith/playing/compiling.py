@@ -15,7 +15,7 @@ from oddsmith.kernels import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SOURCES = ("diagram", "effects", "forgetting", "layout", "looking", "memo", "moves", "policy", "values")
+_SOURCES = ("diagram", "dominance", "effects", "forgetting", "layout", "looking", "memo", "moves", "policy", "values")
 _DIGEST = sha256(b"".join(Path(__file__).with_stem(name).read_bytes() for name in _SOURCES)).hexdigest()[:12]
 
 

@@ -4,7 +4,7 @@ Positions are explored once each, depth first. Each becomes a node, and then:
 
 - Nodes with the same successors are one node, so positions that play alike from here on merge.
 - A node knows the least and the most that it can be worth, whatever is drawn. If they agree it is a leaf, and an option
-  whose most is no more than another's least is dropped.
+  whose most is no more than another's least is dropped. So is one that another can copy (`dominance`).
 - A node knows which kinds of card it and all below it never tell apart. `values` counts those together.
 
 None of this changes the worth of a position, for any deck that it can be met with.
@@ -15,19 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.playing.compiling import entry, part
-from oddsmith.playing.layout import Array, Model
+from oddsmith.playing.dominance import dominates
+from oddsmith.playing.layout import ABSENT, CHOICE, CLASSES, FIND, LEAF, LEAST, MOST, RETURN, Array, Model
 from oddsmith.playing.looking import utmost
 from oddsmith.playing.memo import Memo, find
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, moves
+from oddsmith.playing.moves import NOTHING, moves
 
-RETURN = 3  # a kind joins the cards that the next search shuffles in; then comes one successor
-LEAF = 4  # the leaf of each worth has that number
-
-# A node's row is its sort and its edges, and then these, counted from the end. The edges of a REVEAL or a FIND go by
-# kind, with NOTHING last. A CHOICE lists its options, and the last may be another CHOICE that lists more.
-LEAST, MOST, CLASSES = -3, -2, -1
-ABSENT = -1
-
+_PROOF_STEPS = 16  # cost about as much as a position
 _FLAT = 500  # options of the choices that follow, which a choice lists as its own
 HEADROOM = 20_000  # more than one node adds to any table
 
@@ -42,6 +36,8 @@ class Diagram(NamedTuple):
     classes: Memo
     stock: Array  # the most of each kind that the deck can hold
     options: Array  # room to work in
+    proof: Array
+    verdicts: Array
 
 
 @entry
@@ -72,7 +68,11 @@ def explore(m: Model, d: Diagram, out: Array, results: Array, frames: Array, dep
                 continue
         else:
             at = frame.position
-            node = _choice(m, d, results, frame) if frame.decider == CHOICE else _by_kind(m, d, out, results, frame)
+            if frame.decider == CHOICE:
+                node, steps = _choice(m, d, results, frame)
+                work -= steps // _PROOF_STEPS
+            else:
+                node = _by_kind(m, d, out, results, frame)
             if frame.row >= 0:
                 d.positions.rows[frame.row, -1] = node
             depth -= 1
@@ -136,11 +136,11 @@ def _returning(m: Model, d: Diagram, kind: int, node: int) -> int:
 
 
 @part
-def _choice(m: Model, d: Diagram, results: Array, frame: Model) -> int:
-    """The node for the best of some options. A dead end has none, and is worth nothing."""
+def _choice(m: Model, d: Diagram, results: Array, frame: Model) -> tuple[int, int]:
+    """The node for the best of some options, and the steps of proof. A dead end has none, and is worth nothing."""
     rows, options, last = d.nodes.rows, d.options, d.nodes.width - 1
     if frame.end - frame.first == 1:
-        return int(results[frame.first])
+        return int(results[frame.first]), 0
     sure = 0
     for at in range(frame.first, frame.end):
         sure = max(sure, rows[results[at], LEAST])
@@ -152,6 +152,7 @@ def _choice(m: Model, d: Diagram, results: Array, frame: Model) -> int:
                 count = _offer(d, count, rows[node, edge], sure)
             node = rows[node, last]
         count = _offer(d, count, node, sure)
+    count, steps = _undominated(d, count)
     least = 0
     for index in range(count):
         least = max(least, rows[options[index], LEAST])
@@ -166,7 +167,23 @@ def _choice(m: Model, d: Diagram, results: Array, frame: Model) -> int:
             least, most = max(least, rows[node, LEAST]), max(most, rows[node, MOST])
         options[count] = _keep(m, d, least, most)
         count += 1
-    return int(options[0])
+    return int(options[0]), steps
+
+
+@part
+def _undominated(d: Diagram, count: int) -> tuple[int, int]:
+    """Drop each option that one of the others dominates. Gives how many are left, and the steps of proof."""
+    options, kept, steps = d.options, 0, 0
+    for index in range(count):
+        beaten = False
+        for other in range(count if count < _FLAT else 0):
+            if not beaten and (other < kept or other > index):
+                beaten, more = dominates(d.nodes.rows, d.verdicts, d.proof, options[other], options[index])
+                steps += 1 + more
+        if not beaten:
+            options[kept] = options[index]
+            kept += 1
+    return kept, steps
 
 
 @part

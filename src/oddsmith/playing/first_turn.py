@@ -7,8 +7,8 @@ from oddsmith.cards.deck import Entry
 from oddsmith.playing.best import Opened
 from oddsmith.playing.effects import BOTTOM, DISCARD, MAIN, SEARCH
 from oddsmith.playing.kinds import as_played
-from oddsmith.playing.layout import Position
-from oddsmith.playing.moves import FIND, NOTHING, REVEAL
+from oddsmith.playing.layout import FIND, REVEAL, Position
+from oddsmith.playing.moves import NOTHING
 from oddsmith.playing.search import Search
 
 

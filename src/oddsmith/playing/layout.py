@@ -1,4 +1,4 @@
-"""How a game's rules and a position lie in memory, for the kernels."""
+"""How a game's rules, a position and a node of the diagram lie in memory, for the kernels."""
 
 from typing import Any
 
@@ -24,6 +24,19 @@ Array = np.ndarray[Any, Any]
 
 NEVER, ALWAYS = -1, -2  # in place of a test
 IN_HAND, TALLIED, UNSPENT, DEALT, TURN = range(5)  # where a count is read
+
+# What decides among a position's successors. Each successor's `play` says which it is.
+CHOICE = 0  # the player
+REVEAL = 1  # the kind of a card from the shuffled part of the deck
+FIND = 2  # the player, among the kinds that the deck holds; NOTHING only if it holds none of them
+# The diagram has nodes of those sorts, and of these.
+RETURN = 3  # a kind joins the cards that the next search shuffles in; then comes one successor
+LEAF = 4  # the leaf of each worth has that number
+
+# A node's row is its sort and its edges, and then these, counted from the end. The edges of a REVEAL or a FIND go by
+# kind, with NOTHING last. A CHOICE lists its options, and the last may be another CHOICE that lists more.
+LEAST, MOST, CLASSES = -3, -2, -1
+ABSENT = -1
 
 _FIELDS = np.dtype(
     [

@@ -7,13 +7,8 @@ game. Only where the deck can run out does it hold that too.
 from oddsmith.playing.compiling import part
 from oddsmith.playing.effects import ATTACK, BOTTOM, DAMAGE, DISCARD, LOOK, MAIN, NEXT_TURN, PLACE, SEARCH, TAKE
 from oddsmith.playing.forgetting import forget, gain
-from oddsmith.playing.layout import COLOURS, Array, Model, Position
+from oddsmith.playing.layout import CHOICE, COLOURS, FIND, REVEAL, Array, Model, Position
 from oddsmith.playing.looking import holds, outlook, unspent, utmost
-
-# What decides among a position's successors. Each successor's `play` says which it is.
-CHOICE = 0  # the player
-REVEAL = 1  # the kind of a card from the shuffled part of the deck
-FIND = 2  # the player, among the kinds that the deck holds; NOTHING only if it holds none of them
 
 NOTHING = -1
 

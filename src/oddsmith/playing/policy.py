@@ -9,9 +9,20 @@ import numpy as np
 from oddsmith.playing.compiling import entry, part
 from oddsmith.playing.forgetting import wanted
 from oddsmith.playing.goals import MAX_PARTS
-from oddsmith.playing.layout import COLOURS, MAX_COUNTS, MAX_KINDS, MAX_ROWS, Array, Model, Position
+from oddsmith.playing.layout import (
+    CHOICE,
+    COLOURS,
+    FIND,
+    MAX_COUNTS,
+    MAX_KINDS,
+    MAX_ROWS,
+    REVEAL,
+    Array,
+    Model,
+    Position,
+)
 from oddsmith.playing.looking import count_of, outlook
-from oddsmith.playing.moves import CHOICE, FIND, NOTHING, REVEAL, copy, moves
+from oddsmith.playing.moves import NOTHING, copy, moves
 
 _PLANS = 150  # positions tried after each option
 _WIN = 1e6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oddsmith.playing import diagram, values
+from oddsmith.playing import diagram, dominance, values
 from oddsmith.playing.layout import POSITION, Array, Position
 from oddsmith.playing.memo import Memo, enlarged, new_memo
 from oddsmith.playing.model import Game
@@ -40,6 +40,8 @@ class Search:
             new_memo(kinds + 1, kinds, _FIRST_ROWS),
             stock,
             np.zeros(2 * _STACK, np.int64),
+            np.zeros((dominance.PROOF_DEPTH, 3), np.int64),
+            np.zeros(dominance.VERDICTS, np.int64),
         )
         diagram.plant(self.diagram, game.leaves)
         self.states = new_memo(values.KEY_WORDS, 0, _FIRST_ROWS)

@@ -12,10 +12,9 @@ A state's row of values holds its worth, and for a kill the chance of each worth
 import numpy as np
 
 from oddsmith.playing.compiling import entry, part
-from oddsmith.playing.diagram import ABSENT, CLASSES, LEAF, MOST, RETURN, Diagram
-from oddsmith.playing.layout import MAX_KINDS, Array, Model
+from oddsmith.playing.diagram import Diagram
+from oddsmith.playing.layout import ABSENT, CHOICE, CLASSES, FIND, LEAF, MAX_KINDS, MOST, RETURN, REVEAL, Array, Model
 from oddsmith.playing.memo import Memo, find
-from oddsmith.playing.moves import CHOICE, FIND, REVEAL
 
 KEY_WORDS = 5
 _HALF = 2**31 - 1
