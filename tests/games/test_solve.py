@@ -325,7 +325,8 @@ def test_mistakes(text, options, words):
 def test_a_file_from_a_word_processor(tmp_path, encoding):
     parts = CORNHOLE.read_text().replace(" = ", "\u00a0= ").replace("\n", "\r\n").split('"')
     path = tmp_path / "game.toml"
-    path.write_bytes("".join(part + "“”"[n % 2] for n, part in enumerate(parts))[:-1].encode(encoding))
+    curly = "".join(part + "“”"[n % 2] for n, part in enumerate(parts))[:-1]
+    path.write_bytes(f"```toml\n{curly}```".encode(encoding))
     assert value(solve(path)) == Fraction(2137, 2500)
 
 
@@ -361,3 +362,9 @@ def test_mangled_files_give_an_answer_or_a_remedy():
         except OddsmithError as error:
             assert error.remedy, mangled(seed)
     assert 5 < answers < 150
+
+
+def test_results_count_play_that_never_ends():
+    moves = 'go = { chance.c = { 1 = 0.25, 9 = "rest" }, next.x = "x if x else c", reward = "2 * (x == 0)" }'
+    results = solve(game(moves, 'when = "x == 9", never = 5')).tables["results"]
+    assert [(result, chance.exact * 4) for result, chance in results.rows] == [(2, 3), (7, 1)]

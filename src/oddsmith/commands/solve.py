@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, NamedTuple, Unpack
@@ -128,7 +128,9 @@ def _advice(rows: Sequence[Answer], game: Model) -> str:
     best, whose = _best(rows), "The best move" if game.sign(game.start) == game.goal else "The rival's best move"
     if len(best) == 1:
         return f"{whose} is {listed(best)}." if len(rows) > 2 else f"The only move is {listed(best)}."
-    return f"{listed(best, 'and', 5)} are {'equally good' if rows[0].exact is not None else 'too close to tell apart'}."
+    return (
+        f"{listed(best, 'and', 5)} are {'equally good' if rows[0].low == rows[0].high else 'too close to tell apart'}."
+    )
 
 
 def _best(rows: Sequence[Answer]) -> list[str]:
@@ -153,7 +155,8 @@ def _reading(solution: Solution) -> str:
 
 def _write(path: Path, solution: Solution) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        lines = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in policy_rows(solution))
+        guarded = lru_cache(inert)
+        lines = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in policy_rows(solution))
         csv.writer(file, lineterminator="\n").writerows(lines)
 
 

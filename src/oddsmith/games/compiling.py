@@ -57,7 +57,7 @@ class CompiledGraph:
 
     def state(self, number: int) -> State:
         key = self.store.keys[number].tolist()
-        return tuple((key[word] >> shift & mask) + least for word, shift, mask, least in self.store.layout.tolist())
+        return tuple([(key[word] >> shift & mask) + least for word, shift, mask, least in self.store.layout.tolist()])
 
     def number(self, state: State) -> int | None:
         layout, key = self.store.layout.tolist(), [0] * self.store.keys.shape[1]

@@ -20,8 +20,7 @@ _DRAWN_NODES = 200  # a tree that rides along unasked
 _LISTED_OUTCOMES = 5_000
 _SHOWN_MOVES = 12
 _SHOWN_TERMS = 6
-_SHOWN_RESULTS = 40
-_STEPS_IF_LARGE = 300
+_SHOWN_RESULTS = 60
 
 
 class Option(NamedTuple):
@@ -95,16 +94,15 @@ class Explainer:
         }
 
     def results(self) -> dict[str, Sheet]:
-        """A game that is won or lost needs none, since its value is the chance."""
+        """In a game that is won or lost, the value already says it all."""
+        rows: tuple[tuple[Cell, Answer], ...]
         if self.percent:
-            return {}
-        chances = distribution(self.solution) if self.solution.exact else distribution(self.solution, _STEPS_IF_LARGE)
-        if not chances:
-            return {}
-        rows = tuple((result, _chance(chance)) for result, chance in chances.items())
-        return {
-            "results": Sheet("The result of best play", ("result", "chance"), rows, 1 < len(rows) <= _SHOWN_RESULTS)
-        }
+            won = self.solution.value(self.game.start)
+            rows = (0, self.answer(shortfall(1, Worth(1, 1), won), "chance")), (1, self.answer(won, "chance"))
+        else:
+            rows = tuple((result, _chance(chance)) for result, chance in (distribution(self.solution) or {}).items())
+        shown = 1 < len(rows) <= _SHOWN_RESULTS and not self.percent
+        return {"results": Sheet("The result of best play", ("result", "chance"), rows, shown)} if rows else {}
 
     def tree(self, asked: bool) -> dict[str, Sheet]:
         most = MAX_TREE_NODES if asked else _DRAWN_NODES

@@ -21,6 +21,7 @@ State = tuple[int, ...]
 Odds = Sequence[tuple[Value, Value]]  # each value that may come up, and its chance
 T = TypeVar("T")
 
+_REMEMBERED = 100_000
 _HUGE = 10**MAX_STATE_DIGITS
 
 
@@ -49,6 +50,9 @@ class FileGame:
             _formula, (self.rules.end, self.rules.payoff, self.rules.opponent)
         )
         self._moves = [_Move(rule, self.variables) for rule in self.rules.moves]
+        deciding = set().union(*(tree.free_names(node) for rule in self.rules.moves for node in rule.conditions()))
+        self._deciding = [index for index, name in enumerate(self.variables) if name in deciding]
+        self._known: dict[State, list[Play]] = {}  # the moves, by the variables that decide them
 
     def payoff(self, state: State) -> Value | None:
         return self._at(state, lambda scope: self._payoff(scope) if self._end(scope) else None)
@@ -56,11 +60,14 @@ class FileGame:
     def sign(self, state: State) -> int:
         return -self.goal if self._at(state, self._opponent) else self.goal
 
-    def moves(self, state: State) -> list[Play]:
+    def moves(self, state: State) -> Sequence[Play]:
         def allowed(scope: dict[str, Any]) -> list[Play]:
             return [Play(n, m.rule.name, choices) for n, m in enumerate(self._moves) for choices in m.allowed(scope)]
 
-        if moves := self._at(state, allowed):
+        key = tuple([state[index] for index in self._deciding])
+        if moves := self._known.get(key) or self._at(state, allowed):
+            if len(self._known) * len(moves) < _REMEMBERED:
+                self._known[key] = moves
             return moves
         if self.rules.ruled:
             cause = f"at {self.show(state)} the rule names a move that is not allowed there"

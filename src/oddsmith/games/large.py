@@ -81,7 +81,7 @@ class LargeSolution:
         return self._bounds.choice(self._number(state))
 
     def plan(self) -> Iterator[tuple[State, int | None, Worth]]:
-        return ((self._states.state(n), self._bounds.choice(n), self._bounds.worth(n)) for n in range(self.size))
+        return ((self._states.state(number), *entry) for number, entry in enumerate(self._bounds.plan()))
 
     def spans(self) -> list[Span]:
         return self._states.spans()

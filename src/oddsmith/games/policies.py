@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import groupby, product
+from itertools import chain, groupby, product
 
 from oddsmith.answers import Cell, Sheet, to_float
 from oddsmith.games.explaining import Explainer
 from oddsmith.games.protocol import Model, State
 from oddsmith.games.solutions import Solution
 from oddsmith.progress import progress
+
+MAX_CONDENSED = 1_200_000  # states in a policy that is also given as ranges
 
 _PLANNED = 40  # states in a plan that is printed whole
 _KEPT = 2_000  # states in a plan that rides along
@@ -38,7 +40,7 @@ def policy_rows(solution: Solution) -> Iterator[tuple[Cell, ...]]:
 def plans(explainer: Explainer, asked: bool) -> dict[str, Sheet]:
     """A small game's whole plan, and the ranges of one variable over which the best move stays the same."""
     solution, game = explainer.solution, explainer.game
-    if solution.size > _KEPT and not asked:
+    if solution.size > (MAX_CONDENSED if asked else _KEPT):
         return {}
     chosen = {state: str(game.moves(state)[rank]) for state, rank, _ in solution.plan() if rank is not None}
     sheets = {}
@@ -123,7 +125,7 @@ def _all_best(solution: Solution, state: State) -> str:
 
 
 def _is_numeric(game: Model, chosen: dict[State, str]) -> bool:
-    return bool(game.variables) and all(type(value) is int for state in chosen for value in state)
+    return bool(game.variables) and set(map(type, chain.from_iterable(chosen))) == {int}
 
 
 def _fraction(number: int | Fraction) -> str:
@@ -136,4 +138,4 @@ def _columns(game: Model) -> tuple[str, ...]:
 
 
 def _cells(game: Model, state: State) -> tuple[Cell, ...]:
-    return tuple(value if type(value) is int else str(value) for value in state) if game.variables else (str(state),)
+    return tuple([value if type(value) is int else str(value) for value in state]) if game.variables else (str(state),)

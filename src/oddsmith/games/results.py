@@ -7,30 +7,46 @@ from oddsmith.games.protocol import Outcome, State
 from oddsmith.games.solutions import Solution
 from oddsmith.language.tree import Value
 from oddsmith.solving.chains import absorption
-from oddsmith.solving.graph import Move, Policy, loops, move_of
+from oddsmith.solving.graph import Move, Part, Values, components, move_of
 
-MAX_RESULT_STEPS = 50_000  # outcomes that are followed, each from a state with a total of rewards so far
+# Outcomes that are followed, each from a state with a total of rewards so far.
+MAX_RESULT_STEPS = 100_000
+MAX_RESULT_STEPS_IF_LARGE = 10_000
+
+Position = tuple[State, Value]
 
 _SOURCE = -1
+_RECALL = 20  # steps back in which a cycle that pays is noticed; the limit stops the longer ones
 
 
-def distribution(solution: Solution, most: int = MAX_RESULT_STEPS) -> dict[Value | float, Value] | None:
-    """The exact chance of each result. None if there is no end to the results, or the work would pass `most` steps."""
-    game = solution.game
+def distribution(solution: Solution) -> dict[Value | float, Value] | None:
+    """The exact chance of each result. None if there is no end to the results, or the work would pass the limit."""
+    if not (followed := _followed(solution)):
+        return None
+    game, (positions, chain) = solution.game, followed
+    chances: dict[Value | float, Value] = defaultdict(int)
+    for number, chance in _stops(chain).items():
+        state, total = positions[number]
+        last = game.never if number in chain else game.payoff(state) or 0
+        chances[last if isinstance(last, float) else total + last] += chance
+    return dict(sorted(chances.items()))
+
+
+def _followed(solution: Solution) -> tuple[list[Position], Part] | None:
+    """Each position that best play may meet, and its one move."""
+    game, left = solution.game, MAX_RESULT_STEPS if solution.exact else MAX_RESULT_STEPS_IF_LARGE
     played: dict[State, list[Outcome]] = {}
-    positions: list[tuple[State, Value]] = [(game.start, 0)]
+    positions: list[Position] = [(game.start, 0)]
     numbers, parents = {positions[0]: 0}, [_SOURCE]
-    chain: Policy = {_SOURCE: Move(0, 0, {0: Fraction(1)}, True)}
-    results: dict[int, Value | float] = {}
+    chain: Part = {}
     for number, (state, total) in enumerate(positions):
-        if state in played and _descends(number, positions, parents):
+        if state in played and _comes_round(number, positions, parents):
             return None
         if state not in played:
-            if (payoff := game.payoff(state)) is not None:
-                results[number] = total + payoff
+            if (rank := solution.choice(state)) is None:
                 continue
-            played[state] = game.outcomes(state, game.moves(state)[solution.best(state)[0]])
-        if (most := most - len(played[state])) < 0:
+            played[state] = game.outcomes(state, game.moves(state)[rank])
+        if (left := left - len(played[state])) < 0:
             return None
         onward = []
         for outcome in played[state]:
@@ -39,23 +55,28 @@ def distribution(solution: Solution, most: int = MAX_RESULT_STEPS) -> dict[Value
                 positions.append(position)
                 parents.append(number)
             onward.append((Fraction(outcome.chance), numbers[position], 0))
-        chain[number] = move_of(0, onward)
-    for loop in loops({number: [move] for number, move in chain.items()}):
-        for number in loop:
-            del chain[number]
-            results[number] = game.never if isinstance(game.never, float) else positions[number][1] + game.never
-    chances: dict[Value | float, Value] = defaultdict(int)
-    for number, chance in absorption(chain, _SOURCE).items():
-        chances[results[number]] += chance
-    return dict(sorted(chances.items()))
+        chain[number] = [move_of(0, onward)]
+    return positions, chain
 
 
-def _descends(number: int, positions: list[tuple[State, Value]], parents: list[int], reach: int = 20) -> bool:
+def _comes_round(number: int, positions: list[Position], parents: list[int]) -> bool:
     """Whether play has lately been in this state with another total: that cycle can be repeated without end."""
     ancestor = number
-    for _ in range(reach):
+    for _ in range(_RECALL):
         if (ancestor := parents[ancestor]) == _SOURCE:
             break
         if positions[ancestor][0] == positions[number][0]:
             return True
     return False
+
+
+def _stops(chain: Part) -> Values:
+    """The chance of each end, and of each position by which play enters a loop that it never leaves."""
+    chances: Values = defaultdict(int, {0: 1})
+    for group in reversed([*components(chain)]):
+        moves = {number: chain[number][0] for number in group}
+        if any(target not in moves for move in moves.values() for target in move.targets):
+            moves[_SOURCE] = Move(0, 0, {number: chances.pop(number) for number in group if number in chances}, True)
+            for number, chance in absorption(moves, _SOURCE).items():
+                chances[number] += chance
+    return chances

@@ -34,6 +34,10 @@ class MoveRule(NamedTuple):
     next: Mapping[str, Node]
     reward: Node
 
+    def conditions(self) -> list[Node]:
+        """All that decides which of these moves a state allows."""
+        return [self.guard, self.when, *(over for _, over in self.choices)]
+
 
 class Rules(NamedTuple):
     """`ruled` says that a rule of thumb picks the moves."""

@@ -159,7 +159,7 @@ def _gathered(ahead: list[list[Lanes]], outcomes: int) -> tuple[Layer, list[Rows
 def _names_in_play(game: FileGame, counter: str) -> set[str]:
     nodes = [game.rules.payoff, game.rules.opponent]
     for move in game.rules.moves:
-        nodes += [move.guard, move.when, move.reward, *(over for _, over in move.choices)]
+        nodes += [*move.conditions(), move.reward]
         nodes += [node for name, node in move.next.items() if name != counter]
         nodes += [node for chance in move.chances for node in chance.nodes()]
     return set().union(*map(tree.free_names, nodes))

@@ -5,7 +5,7 @@ policy iteration; and last, fractions. A value rises with the values that it lea
 component give lower bounds within it, and likewise upper ones.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -18,13 +18,14 @@ from oddsmith.solving import passes
 from oddsmith.solving.exact import Solved, solve_part
 from oddsmith.solving.graph import Move, Number, Part, Worth
 from oddsmith.solving.merging import labelled, merged, packed_loops
-from oddsmith.solving.packed import Array, Packed, enclosed, owners
+from oddsmith.solving.packed import Array, Packed, enclosed, offsets, owners
 from oddsmith.solving.ties import best_moves
 
 MAX_HARD_CYCLE = 500_000  # states in one cycle that floats cannot settle
 
 _SPARSE_FROM = 50  # states in a component
 _PATIENCE = 30  # hard components that are taken singly before all that is left is tried at once
+_CHUNK = 10_000
 _TASK = "Solving states"
 
 
@@ -49,6 +50,15 @@ class Bounds:
         if (choice := int(self._ties[1][state])) < 0:
             return None
         return self.best(state)[0] if self._is_delicate(state) else choice
+
+    def plan(self) -> Iterator[tuple[int | None, Worth]]:
+        """The choice and the worth of every state in turn."""
+        tied, choices = self._ties
+        several = np.diff(offsets(tied)[self.graph.first]) > 1
+        for start in range(0, len(choices), _CHUNK):
+            columns = (column[start : start + _CHUNK].tolist() for column in (choices, several, self.low, self.high))
+            for state, (choice, doubtful, low, high) in enumerate(zip(*columns, strict=True), start):
+                yield self.choice(state) if doubtful else choice if choice >= 0 else None, Worth(low, high)
 
     def best(self, state: int) -> list[int]:
         """The ranks of the best moves. Playing the first in every state attains the values, to within their bounds."""
