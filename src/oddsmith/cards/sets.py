@@ -50,7 +50,7 @@ class Sets:
         for position, card in enumerate(cards):
             for name in (card.name, *card.aliases):
                 self.named.setdefault(fold(name), set()).add(position)
-            for tag in card.tags | (LAND_TAGS if card.is_land else set()):
+            for tag in card.tags | LAND_TAGS if card.is_land else card.tags:
                 self.tagged.setdefault(tag, set()).add(position)
             for tag, _ in card.shares:  # known, though it may be that no copy carries it
                 for word in LAND_TAGS if tag in LAND_TAGS else [tag]:
@@ -61,9 +61,12 @@ class Sets:
         return fold(name) in self.named or fold(name) in self.tagged
 
     def members(self, node: Node, variables: Mapping[str, Value]) -> Members:
+        if isinstance(node, tree.Name) and (node.style != "bare" or node.text not in variables):
+            written = {"bare": "{}", "quoted": '"{}"', "tag": "#{}"}[node.style].format(node.text)
+            if written not in self.readings:
+                self.readings[written] = self.name(node.text, node.place, only_tag=node.style == "tag")
+            return self.readings[written]
         match node:
-            case tree.Name() if node.style != "bare" or node.text not in variables:
-                found = self.name(node.text, node.place, only_tag=node.style == "tag")
             case tree.Binary(op="|"):
                 return self.members(node.left, variables) | self.members(node.right, variables)
             case tree.Binary(op="&"):
@@ -77,7 +80,7 @@ class Sets:
             case _:
                 remedy = 'Name a card or a tag, or join sets with |, & and ~. For conditions, write "or" and "and".'
                 raise OddsmithError("a set of cards is needed here", remedy, node.place)
-        self.readings[node.text if isinstance(node, tree.Name) else node.place.words] = found
+        self.readings[node.place.words] = found
         return found
 
     def name(self, text: str, place: Place, *, only_tag: bool = False) -> Members:

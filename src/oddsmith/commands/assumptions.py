@@ -71,8 +71,8 @@ def _parts(sitting: Sitting, members: Members) -> list[Part]:
 
 
 def span(numbers: Iterable[int]) -> str:
-    found = list(numbers)
-    return str(found[0]) if min(found) == max(found) else f"{min(found)}–{max(found)}"
+    found = set(numbers)
+    return str(found.pop()) if len(found) == 1 else f"{min(found)}–{max(found)}"
 
 
 def assumptions(drawing: Drawing, readings: Sequence[Reading]) -> tuple[tuple[str, ...], tuple[str, ...]]:

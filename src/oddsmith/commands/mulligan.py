@@ -1,6 +1,5 @@
 """`mulligan`: the best keeps, bottoms and put-asides for a question."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -9,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 
 from oddsmith.answers import Answer, Param, Sheet, Table, exact
 from oddsmith.cards.deck import BLANK
-from oddsmith.cards.sets import Members
 from oddsmith.commands import sweeps
 from oddsmith.commands.assumptions import Reading, assumptions, reading
 from oddsmith.commands.drawing import Drawing, Point
@@ -202,10 +200,7 @@ def _chart(sitting: Sitting, seat: Seat) -> tuple[Sheet, Fraction]:
 def _features(sitting: Sitting, seat: Seat) -> "Features":
     """The counts that a chart may use, as the kinds that each one adds up. The names are those of the language."""
     sets, rules = sitting.names.sets, sitting.deck.rules
-    named: dict[str, Members] = {
-        name if re.fullmatch(r"[^\W\d]\w*|\w+\(.*\)", name) else f'"{name}"': members
-        for name, members in sets.readings.items()
-    }
+    named = dict(sets.readings)
     spells = {name: members for name, members in named.items() if not any(sets.cards[at].is_land for at in members)}
     if sitting.names.sets.mana_asked:
         lands = named[rules.land] = frozenset(sets.tagged["land"])

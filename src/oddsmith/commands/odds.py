@@ -50,9 +50,10 @@ def odds(
 
 def _passes(drawing: Drawing, node: Node) -> list[list[Point]]:
     """The points, in runs that one pass of the engine can answer: those that differ only in the cards seen."""
-    if drawing.habits.keep or follows_turn(node, extra=bool(drawing.extra)):
-        return [[point] for point in drawing.points()]
-    return [list(run) for _, run in groupby(drawing.points(), lambda point: (point.variables, point.on))]
+    points = drawing.points()
+    if len(points) == 1 or drawing.habits.keep or follows_turn(node, extra=bool(drawing.extra)):
+        return [[point] for point in points]
+    return [list(run) for _, run in groupby(points, lambda point: (point.variables, point.on))]
 
 
 def _counted(drawing: Drawing, node: Node, sort: Sort, points: list[Point]) -> tuple[list[Answer], Reading]:

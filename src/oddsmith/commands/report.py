@@ -106,7 +106,7 @@ def _aim(lines: list[sheets.Line]) -> str:
 def _land_rows(sitting: Sitting, point: Point, params: Mapping[str, Param]) -> list[Answer]:
     rules = sitting.deck.rules
     labels = {name: value for name, value in params.items() if name not in ("turn", "seen")}
-    members = sitting.names.sets.members(Name(Place(), rules.land, "tag"), {})
+    members = sitting.names.sets.members(Name(Place(), rules.land), {})
     lands, opening = q.count(members, q.NOW), Clock.at(rules, point.on)
     third = min(Clock.at(rules, point.on, 3).now, sitting.size)
     found = sitting.chances(lands, opening, q.compare(">=", q.count(members, third), 3))

@@ -11,7 +11,8 @@ coefficient, which makes a product of polynomials one product of integers.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
@@ -134,13 +135,10 @@ class _Pass:
     def draw(self, states: dict[int, Weights], cell: int, copies: int, taken_at: int) -> dict[int, Weights]:
         """Step over a kind's cell in the last zone, which finishes that kind."""
         following: dict[int, Weights] = defaultdict(dict)
-        factors: dict[int, tuple[int, list[tuple[int, int, int]]]] = {}
         bit, mask, closing, work = 1 << cell, self.mask, cell in self.layout.closing, 0
         for ledger, weights in states.items():
             taken = ledger >> taken_at & _FULL
-            if taken not in factors:
-                factors[taken] = self._factors(copies - taken, self.layout.enough[cell])
-            whole, parts = factors[taken]
+            whole, parts = _factors(copies - taken, self.layout.enough[cell], self.most, self.width)
             into = following[ledger - (taken << taken_at)]
             get = into.get
             for term, weight in weights.items():
@@ -160,17 +158,15 @@ class _Pass:
         self.effort.spend(work * self.cost)
         return following
 
-    def _factors(self, copies: int, enough: int) -> tuple[int, list[tuple[int, int, int]]]:
-        """(1 + x) ** copies whole, and in parts (k, p, s) that stand for k cards, in `p << s` ways.
 
-        The last part has every k from `enough` on.
-        """
-        ways = [comb(copies, cards) for cards in range(min(copies, self.most) + 1)]
-        whole = _polynomial(ways, self.width)
-        last = min(enough, len(ways) - 1)
-        parts = [(cards, ways[cards], self.width * cards) for cards in range(last)]
-        return whole, [*parts, (last, whole >> self.width * last, self.width * last)]
+@lru_cache(maxsize=256)
+def _factors(copies: int, enough: int, most: int, width: int) -> tuple[int, list[tuple[int, int, int]]]:
+    """(1 + x) ** copies up to x ** most: whole, and in parts (k, p, s) that stand for k cards, in `p << s` ways.
 
-
-def _polynomial(coefficients: Iterable[int], width: int) -> int:
-    return sum([coefficient << width * power for power, coefficient in enumerate(coefficients)])
+    The last part has every k from `enough` on.
+    """
+    ways = [comb(copies, cards) for cards in range(min(copies, most) + 1)]
+    whole = sum([each << width * cards for cards, each in enumerate(ways)])
+    last = min(enough, len(ways) - 1)
+    parts = [(cards, ways[cards], width * cards) for cards in range(last)]
+    return whole, [*parts, (last, whole >> width * last, width * last)]

@@ -7,7 +7,7 @@ from oddsmith.cards.deck import MAX_DECK
 from oddsmith.cards.sets import Members
 from oddsmith.counting import terms
 from oddsmith.counting.matching import Matcher
-from oddsmith.counting.query import Apply, AtLeast, Counts, Join, Linear, Match, Query, Stop, leaves
+from oddsmith.counting.query import Apply, AtLeast, Counts, Join, Linear, Match, Query, Stop, looks
 from oddsmith.counting.terms import FALSE, TRUE, Done, Term
 from oddsmith.language.tree import Value
 
@@ -23,13 +23,9 @@ def merge(cards: int, queries: Iterable[Query], apart: Iterable[Members] = ()) -
     the cards that nothing looks at come last.
     """
     marks: list[list[Hashable]] = [[] for _ in range(cards)]
-    looks: dict[Members | Match, None] = {}
-    for query in queries:
-        for leaf in leaves(query):
-            looks.update({leaf: None} if isinstance(leaf, Match) else {members: None for members, _, _ in leaf.counts})
-    looks.update(dict.fromkeys(apart))
+    seen = dict.fromkeys([*(look for query in queries for look, _ in looks(query)), *apart])
     order: dict[int, None] = {}
-    for number, look in enumerate(looks):
+    for number, look in enumerate(seen):
         if isinstance(look, Match):
             # The narrowest lands first: they make the fewest different sets of payable things.
             offers = [(sum(map(len, gift)), gift, card) for card, gift in enumerate(look.gifts) if gift is not None]
@@ -110,13 +106,14 @@ class Layout:
                     for cell, zone in self._cells_of[self._kind_of[card]]:
                         if when in zone:
                             adds[cell] = adds.get(cell, 0) + each
-            tally = self._tallies[counts] = terms.Tally(self.known, {cell: add for cell, add in adds.items() if add})
+            tally = self._tallies[counts] = terms.Tally(self.known, adds)
             self.closing.update((tally.last_up, tally.last_down))
         return self._tallies[counts]
 
     def _note(self, cells: Mapping[int, object], enough: int) -> None:
         for cell in cells:
-            self.enough[cell] = max(self.enough[cell], enough)
+            if enough > self.enough[cell]:
+                self.enough[cell] = enough
 
     def holding(self, hand: Hand) -> Term:
         """What is left of the query once the first cells hold these numbers of cards."""

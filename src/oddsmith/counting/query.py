@@ -6,7 +6,7 @@ engine can stop counting once a threshold is met.
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from oddsmith.cards.sets import Members
@@ -134,10 +134,12 @@ def _at_least(counts: Counts, need: int) -> Query:
 
 def truth(query: Query) -> Query:
     """1 where the query is not 0, else 0."""
-    if isinstance(query, AtLeast | Match | Join) or (isinstance(query, Apply) and query.function in _TRUTHS):
+    if type(query) is Linear:
+        counts, parts, offset = query
+        if len(counts) == 1 and counts[0][2] == 1 and not parts and not offset:
+            return AtLeast(counts, 1)
+    elif type(query) in (AtLeast, Match, Join) or (type(query) is Apply and query.function in _TRUTHS):
         return query
-    if isinstance(query, Linear) and not query.parts and not query.offset and all(c[2] == 1 for c in query.counts):
-        return AtLeast(query.counts, 1)
     return compare("!=", query, 0)
 
 
@@ -166,21 +168,22 @@ def choice(condition: Query, then: Query, otherwise: Query) -> Query:
     return condition if isinstance(condition, Stop) else then if condition else otherwise
 
 
-def leaves(query: Query) -> Iterator[Linear | AtLeast | Match]:
-    """The parts that look at cards, in reading order."""
-    if isinstance(query, Linear | AtLeast | Match):
-        yield query
-    if isinstance(query, Linear):
-        for part, _ in query.parts:
-            yield from leaves(part)
-    elif isinstance(query, Join | Apply):
-        for part in query.parts:
-            yield from leaves(part)
+def looks(query: Query) -> list[tuple[Members | Match, int]]:
+    """Each set of cards that is counted and each match, with its `when`, in reading order."""
+    found: list[tuple[Members | Match, int]] = []
+    stack = [query]
+    while stack:
+        query = stack.pop()
+        if type(query) is AtLeast or type(query) is Linear:
+            found += [(members, when) for members, when, _ in query.counts]
+            if type(query) is Linear:
+                stack += [part for part, _ in reversed(query.parts)]
+        elif type(query) is Join or type(query) is Apply:
+            stack += query.parts[::-1]
+        elif type(query) is Match:
+            found.append((query, query.when))
+    return found
 
 
 def moments(query: Query) -> set[int]:
-    """Each `when` at which the query looks at cards."""
-    found = set()
-    for leaf in leaves(query):
-        found.update([leaf.when] if isinstance(leaf, Match) else [when for _, when, _ in leaf.counts])
-    return found
+    return {when for _, when in looks(query)}

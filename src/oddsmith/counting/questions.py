@@ -23,7 +23,7 @@ def is_mean(node: Node) -> bool:
 
 
 def has_means(node: Node) -> bool:
-    return any(map(is_mean, tree.walk(node)))
+    return any(is_mean(part) for part in tree.walk(node) if type(part) is tree.Call)
 
 
 def counts_cards(node: Node, variables: Collection[str]) -> bool:
@@ -58,12 +58,15 @@ def is_condition(node: Node, variables: Collection[str] = ()) -> bool:
 
 def follows_turn(node: Node, *, extra: bool) -> bool:
     """Whether its meaning changes with the turn asked about, beyond the number of cards seen."""
-    return any(
-        (isinstance(part, tree.Name) and part.text.lower() == "turn")
-        or (isinstance(part, tree.Call) and part.function in ("pays", "castable"))
-        or (isinstance(part, tree.Moment) and extra)
-        for part in tree.walk(node)
-    )
+    for part in tree.walk(node):
+        if type(part) is tree.Name:
+            if part.text.lower() == "turn":
+                return True
+        elif (type(part) is tree.Call and part.function in ("pays", "castable")) or (
+            type(part) is tree.Moment and extra
+        ):
+            return True
+    return False
 
 
 def conditions(node: Node) -> Iterator[tree.Given]:

@@ -69,10 +69,10 @@ class Tally:
         self.last_up = self.last_down = -1
         for cell, add in adds.items():
             self.cells |= 1 << cell
-            if add > 0:
-                self.last_up = max(self.last_up, cell)
-            else:
-                self.last_down = max(self.last_down, cell)
+            if add >= 0 and cell > self.last_up:
+                self.last_up = cell
+            elif add < 0 and cell > self.last_down:
+                self.last_down = cell
 
     def reaching(self, need: Value, cell: int) -> Term:
         """Whether the cells after `cell` add at least `need`."""
@@ -165,39 +165,37 @@ class Matching(Term):
         return supply.meeting(met, self.short - cards if self.short > cards else 0, cell)
 
 
-def joined(known: Known, decisive: Term, parts: Iterable[Term]) -> Term:
-    """`or` of the parts if `decisive` is TRUE, else `and`."""
+def joined(known: Known, decisive: Term, parts: Iterable[Term], cell: int = 0, cards: int = -1) -> Term:
+    """`or` of the parts if `decisive` is TRUE, else `and`; with `cards`, after the cell holds so many."""
     waiting: list[Term] = []
+    bit, key, cells = int(cards >= 0) << cell, cell << 16 | cards, 0
     for part in parts:
-        if part is decisive:
+        if part.cells & bit:
+            part = part.later.get(key) or part.after(cell, cards)
+        if part.cells:
+            cells |= part.cells
+            if type(part) is Junction and part.decisive is decisive:
+                waiting += part.parts
+            else:
+                waiting.append(part)
+        elif part is decisive:
             return part
-        if type(part) is Junction and part.decisive is decisive:
-            waiting += part.parts
         elif part is not TRUE and part is not FALSE:
             waiting.append(part)
-    if len(waiting) < 2:
+    if len(waiting) < 2 or not cells:  # with no cell left, the parts are all faults
         return waiting[0] if waiting else FALSE if decisive is TRUE else TRUE
-    key = (decisive, frozenset(waiting))
-    found = known.get(key)
-    if found is None:
-        found = Junction(known, *key)
-        found = known[key] = found if found.cells else waiting[0]  # with no cell left, the parts are all faults
-    return found
+    name = (decisive, frozenset(waiting))
+    return known.get(name) or known.setdefault(name, Junction(known, cells, *name))
 
 
 class Junction(Term):
     __slots__ = ("decisive", "known", "parts")
 
-    def __init__(self, known: Known, decisive: Term, parts: frozenset[Term]) -> None:
-        cells = 0
-        for part in parts:
-            cells |= part.cells
+    def __init__(self, known: Known, cells: int, decisive: Term, parts: frozenset[Term]) -> None:
         self.cells, self.later, self.known, self.decisive, self.parts = cells, {}, known, decisive, parts
 
     def step(self, cell: int, cards: int) -> Term:
-        bit = 1 << cell
-        parts = [part.after(cell, cards) if part.cells & bit else part for part in self.parts]
-        return joined(self.known, self.decisive, parts)
+        return joined(self.known, self.decisive, self.parts, cell, cards)
 
 
 def applied(known: Known, function: Callable[..., Value] | None, parts: list[Term], place: Place | None) -> Term:

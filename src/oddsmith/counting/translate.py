@@ -52,13 +52,9 @@ class Translator:
         return q.truth(query) if condition else query
 
     def number(self, node: Node, frame: Frame) -> Query:
+        if isinstance(node, tree.Name):
+            return self._name(node, frame)
         match node:
-            case tree.Name(style="bare") if node.text in frame.variables:
-                return frame.variables[node.text]
-            case tree.Name(style="bare") if node.text.lower() == "turn" and not self.sets.knows("turn"):
-                if "turn" not in frame.variables:
-                    raise no_turn(node)
-                return frame.variables["turn"]
             case tree.Number():
                 return node.value
             case tree.Logic():
@@ -86,6 +82,16 @@ class Translator:
                 remedy = "Put it last, after the whole question, or inside P(…) or E(…)."
                 raise OddsmithError('"given" cannot stand here', remedy, node.place)
         raise misplaced(node)
+
+    def _name(self, node: tree.Name, frame: Frame) -> Query:
+        if node.style == "bare":
+            if node.text in frame.variables:
+                return frame.variables[node.text]
+            if node.text.lower() == "turn" and not self.sets.knows("turn"):
+                if "turn" not in frame.variables:
+                    raise no_turn(node)
+                return frame.variables["turn"]
+        return q.count(self.sets.members(node, frame.variables), frame.when)
 
     def _at(self, node: tree.Moment, frame: Frame) -> Frame:
         if not frame.looks_ahead:
