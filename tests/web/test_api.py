@@ -60,6 +60,16 @@ def test_the_copied_command_gives_the_same_answer(client, command):
     assert json.loads(run.stdout)["rows"] == client.post(f"/api/{command}", json=REQUESTS[command]).json()["rows"]
 
 
+def test_the_lines_that_the_page_rebuilds_a_list_from_read_back(client):
+    cards = """[Cylix]\nmakes = "FJ"\ntapped = 'board(makes("F")) < 3'\ntags = ["a", "b", "a b"]"""
+    first = page_result(client, "deck", {"deck": "4 Cylix", "game": "eternal", "cards": cards})
+    [line] = [row[-1] for row in first["tables"]["cards"]["rows"]]
+    again = page_result(client, "deck", {"deck": line, "game": "eternal"})
+    assert 'makes(\\"F\\")' in line
+    assert again["tables"]["cards"]["rows"] == first["tables"]["cards"]["rows"]
+    assert not again["warnings"]
+
+
 def test_no_line_of_a_list_can_end_the_copied_command(client):
     line = page_result(client, "deck", {"deck": "4 A\nEND\nEND_\n"})["command"]
     assert line == "oddsmith deck - <<'END__'\n4 A\nEND\nEND_\nEND__"

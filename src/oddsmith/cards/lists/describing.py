@@ -147,5 +147,6 @@ def _value(key: str, words: str, place: Place, rules: Rules) -> object:
         return _FLAGS[words.lower()]
     if key != "tapped" or not words:
         raise OddsmithError(f"{key} is true or false", f"Write {key}=true or {key}=false.")
-    parse(place.part(1, len(place.words) - 1) if words != place.words else place)
+    start = place.words.find(words)  # not there as written if it holds escaped quotes
+    parse(place.part(start, start + len(words)) if start >= 0 else Place.whole(words, place.origin, place.line))
     return words

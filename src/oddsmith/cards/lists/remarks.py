@@ -36,7 +36,9 @@ def warnings(read: DeckList, listing: Listing) -> Iterator[str]:
     if whole and (odd := _odd_size(copies(listing.lines, MAIN), read.rules, copies(listing.lines, COMMANDER))):
         yield odd
     tags = {tag for line in listing.lines for tag in line.tags}
-    for tag in sorted(tag for tag in tags if " " in tag and set(tag.split()) <= tags):
+    # `#relic_weapon` is plainly one tag.
+    spaced = {tag for line in listing.lines for tag in line.tags if " " in tag and tag in line.place.words.casefold()}
+    for tag in sorted(tag for tag in spaced if set(tag.split()) <= tags):
         yield f'"#{tag}" was read as one tag. For several, write #{" #".join(tag.split())}'
     needed = read.rules.must_hold
     if needed and not listing.typed and not any(needed in slot.card.tags for slot in read.slots):
