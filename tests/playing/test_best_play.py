@@ -17,6 +17,7 @@ CARDS = {
     "Squire": {"cost": "2FJ", "attack": 1},
     "Paladin": {"cost": "3JJ", "attack": 4},
     "Seek": {"cost": "1", "effect": "search sigil"},
+    "Fetch": {"cost": "1", "effect": "search Fire"},
     "Plot": {"cost": "1", "effect": "draw 2; bottom 1"},
     "Loot": {"cost": "1", "effect": "draw 1; discard 1"},
     "Peer": {"cost": "0", "effect": "scry 2; draw 1"},
@@ -47,14 +48,15 @@ BLANKS = " Filler" * 3
 PROBLEMS = {
     "a land is held back for a Standard": problem("Fire Standard Standard Pup" + BLANKS, "Fire Standard Pup ...", 4, 9),
     "a Sigil is held back for a Seat": problem("Justice Seat Banner Pup" + BLANKS, "Paladin Fire Squire ...", 3, 5),
-    "a unit untaps a Banner": problem("Fire Banner Banner Paladin" + BLANKS, "Pup Seal ...", 3, "cast(Paladin)"),
+    "a unit untaps a Banner": problem("Banner Banner Banner Paladin" + BLANKS, "Pup Seal ...", 3, "cast(Paladin)"),
     "influence is chosen before the draw": problem("Seal Seal Filler Filler" + BLANKS, "Pup Paladin Justice ...", 4, 4),
     "scry, then search": problem("Crest Seek Filler Filler" + BLANKS, "Justice Fire Paladin ...", 3, "cast(Paladin)"),
     "a search brings back the bottom": problem(
         "Fire Fire Plot Seek Fire Pup Filler", "Torch Justice Pup ...", 3, "hand(Torch) and hand(Justice)"
     ),
+    "searches differ": problem("Fire Fetch Seek Filler" + BLANKS, "Fire Justice Squire ...", 2, "cast(Squire)"),
     "a spare card is discarded": problem("Fire Loot Loot Pup" + BLANKS, "Fire Torch Loot ...", 3, 5),
-    "the deck runs out": problem("Fire Plot Peer Pup" + BLANKS, "Torch Fire Filler Filler", 3, 8),
+    "the deck runs out": problem("Fire Plot Peer Pup" + BLANKS, "Torch Filler Filler Filler", 2, 5),
     "free cards draw free cards": problem("Fire Peer Filler Filler" + BLANKS, "Peer Torch ...", 1, "damage >= 3"),
     "lands are tapped before the draw is seen": problem(
         "Plains Island Dual Opt" + BLANKS, "Opt Lions Knight ...", 3, "cast(Knight) and cast(Opt)", "magic"

@@ -55,13 +55,17 @@ def test_timed_parts_may_be_summed_and_may_pass_turn_8():
 
 def test_a_known_hand_gets_its_first_turn_and_its_mulligan():
     table = goldfish(SPLASH, "cast(Assassin)", turn=3, hand="Justice; Seek; Assassin; Shadow", **FACTIONS)
-    assert table.rows[0].value == 1
+    assert table.rows[0].low == table.rows[0].high == 1
     table = goldfish(SPLASH, "cast(Assassin)", turn=3, hand="Justice; Seek; Assassin", mulligans=1, **FACTIONS)
     best, keep, mulligan = table.rows
     assert (keep.best, mulligan.best, keep.value) == (True, False, best.value)
-    plays, value = table.tables["first_turn"].rows[0]
-    assert plays == "Justice, then Seek, then find Shadow"
-    assert value.value == pytest.approx(keep.value)
+    lines = {plays: answer.value for plays, answer in table.tables["first_turn"].rows}
+    assert lines["Justice"] == pytest.approx(keep.value)
+    assert (
+        lines["Justice"]
+        > lines["Justice, then Seek, then find Shadow"]
+        > lines["Justice, then Seek, then find Justice"]
+    )
 
 
 def test_on_the_draw_the_first_turn_goes_by_the_card_drawn():

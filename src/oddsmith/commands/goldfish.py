@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from oddsmith.playing.match import Match
     from oddsmith.playing.remarks import Remarks
 
+# The parts of the limit on work for the versions of a game before its plainest, by how many they are. A deck with
+# draws, scries and searches at once is either solved quickly or far out of reach.
+_SHARES = ((), (0.8,), (0.5, 0.5), (0.5, 0.5, 0.5), (0.2, 0.2, 0.5, 0.5))
+
 
 class GoldfishOptions(DeckOptions, TurnOptions, OpeningOptions, SimulationOptions, SweepOptions, total=False):
     pass
@@ -138,9 +142,9 @@ def _best(fish: Goldfish, drawing: Drawing, jobs: int | None, cluster: str | Non
         simpler = fish._replace(question=fish.question._replace(version=version), work=work)
         return spread(partial(_solved, simpler, drawing), points, "Sweeping", jobs, cluster)
 
-    for version in fuller:
+    for version, share in zip(fuller, _SHARES[len(fuller)], strict=True):
         with suppress(TooRichToSolve):
-            return attempt(version, MAX_WORK // (2 if len(fuller) < 3 else 4))
+            return attempt(version, int(MAX_WORK * share))
     return attempt(plainest, MAX_WORK // (2 if fuller else 1))
 
 

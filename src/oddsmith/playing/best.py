@@ -13,7 +13,7 @@ from oddsmith.counting.layout import Hand
 from oddsmith.counting.mulligans import Mulligans, Player
 from oddsmith.playing.layout import Array, Position
 from oddsmith.playing.question import TooRichToSolve
-from oddsmith.playing.search import Search
+from oddsmith.playing.search import Search, settled
 
 _WHOLE = 2**1074  # any float times this is a whole number, so the mulligans are compared without rounding
 
@@ -71,7 +71,7 @@ class BestPlay:
     @property
     def rounding(self) -> float:
         """A bound on the relative error of any value here: the search's, and that of one more weighted mean."""
-        return self.search.rounding + 5 * 2.0**-53
+        return self.search.rounding + 7 * 2.0**-53
 
     def values(self) -> Array:
         if self.plain:
@@ -84,10 +84,12 @@ class BestPlay:
                 "Allow fewer --mulligans, or estimate a sensible player with --simulate 100000.",
             ) from None
         terms = np.array([weight / total * self.starts.values(start) for start, weight in weights.items()])
-        return np.array([*map(math.fsum, terms.T)])
+        return settled(np.array([*map(math.fsum, terms.T)]))
 
     def keep_or_mulligan(self) -> tuple[float, float]:
         """What the dealer's known hand is worth if it is kept, and if it is not."""
         hand, mulligans = self.dealer.hand or (), self.mulligans
         again = mulligans.redrawn(mulligans.put_aside(hand, 1)[0][0]) if mulligans.aside else mulligans.value(1)
-        return float(self.starts.values(Start(hand, (0,) * len(hand)))[0]), float(again / _WHOLE)
+        worth = float(again / _WHOLE)
+        keep = float(self.starts.values(Start(hand, (0,) * len(hand)))[0])
+        return keep, math.nextafter(worth, 0) if again % _WHOLE else worth

@@ -74,7 +74,7 @@ class Match:
         """The goal's chance, or the mean kill turn and the chance of each; then keep or mulligan, for a known hand."""
         worth, *chances = best.values()
         rows = [self._bounded(None, params, worth, best.rounding)]
-        for turn, chance in enumerate(reversed(chances), 1):
+        for turn, chance in enumerate(reversed(chances) if self.setting.goal.life else (), 1):
             rows += [_chance("chance", {**params, "outcome": turn}, chance, best.rounding)] if chance else []
         if self.hand is not None and self.mulligans:
             worths = dict(zip(("keep", "mulligan"), best.keep_or_mulligan(), strict=True))
@@ -101,7 +101,7 @@ class Match:
         if not self.setting.goal.life:
             return _chance(measure or "chance", params, worth, rounding)
         never = self.game.leaves
-        mean, error = float(never - worth), float(worth * rounding + 2 * math.ulp(never))
+        mean, error = float(never - worth), 0.0 if worth % 1 == 0 else float(worth * rounding + 2 * math.ulp(never))
         return Answer(
             measure or "mean", params, mean, None, "bounded", max(1.0, mean - error), min(float(never), mean + error)
         )
@@ -121,7 +121,7 @@ class Match:
 
 
 def _chance(measure: str, params: Params, chance: float, rounding: float) -> Answer:
-    value = min(1.0, float(chance))
+    value, rounding = min(1.0, float(chance)), 0.0 if chance in (0, 1) else rounding
     low, high = value * (1 - rounding), min(1.0, value * (1 + 2 * rounding))
     return Answer(measure, params, value, None, "bounded", low, high, percent=True)
 

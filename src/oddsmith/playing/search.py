@@ -14,13 +14,20 @@ from oddsmith.progress import progress
 
 MAX_BYTES = 1_000_000_000
 
-_POSITION_WORK = 2  # making a position costs about two steps of weighing
+_POSITION_WORK = 4  # making a position costs about four steps of weighing
 _CALL_WORK = 500
 _SLICE = 1_000_000
 _FIRST_ROWS = 2 * diagram.HEADROOM
 _STACK = 50_000
 _DEPTH = 2_000
 _MOST_DECKS = 2**62
+
+
+def settled(values: Array) -> Array:
+    """A worth and its chances, made whole numbers just where they are exact: if all games end alike, or at 0."""
+    if np.count_nonzero(values[1:]) == 1:
+        return np.round(values)
+    return np.where(values == np.round(values), np.nextafter(values, 0), values)
 
 
 class Search:
@@ -45,14 +52,13 @@ class Search:
         )
         diagram.plant(self.diagram, game.leaves)
         self.states = new_memo(values.KEY_WORDS, 0, _FIRST_ROWS)
-        self.values = np.zeros((game.leaves + _FIRST_ROWS, 1 + game.leaves if game.setting.goal.life else 1))
-        leaves = np.column_stack([np.arange(game.leaves), np.eye(game.leaves)])
-        self.values[: game.leaves] = leaves[:, : self.values.shape[1]]
+        self.values = np.zeros((game.leaves + _FIRST_ROWS, 1 + game.leaves))
+        self.values[: game.leaves] = np.column_stack([np.arange(game.leaves), np.eye(game.leaves)])
         self._out, self._results = np.zeros(_STACK, POSITION), np.zeros(_STACK, np.int64)
         self._frames, self._stack = np.zeros(_DEPTH, diagram.FRAME), np.zeros(_DEPTH, values.STATE)
 
     def weigh(self, position: Position, deck: Sequence[int], pile: Sequence[int]) -> Array:
-        """A position's worth, and for a kill the chance of each worth, with this `deck` above this `pile`."""
+        """A position's worth, and then the chance of each worth, with this `deck` above this `pile`."""
         self._out[0], self._frames[0], depth = position, (0, -1, 0, 1, 0, -1), 0
         while depth >= 0:
             arrays = self._out, self._results, self._frames
@@ -64,7 +70,7 @@ class Search:
         while depth >= 0:
             depth, left = values.weigh(self.kinds, self.diagram, self.states, self.values, self._stack, depth, _SLICE)
             self._spend(_SLICE - left, stuck=depth >= 0 and left > 0)
-        return np.array(self.values[root["row"]])
+        return settled(self.values[root["row"]])
 
     def successors(self, position: Position) -> tuple[int, Array]:
         """What decides the next step from a position, and where it can lead."""
@@ -80,7 +86,7 @@ class Search:
         Every term is at least 0, so a weighted mean of at most `kinds` values adds `kinds + 1` roundings to their
         relative error, and a maximum adds none. A game has at most one such mean for each card that is revealed.
         """
-        return 1.01 * self.game.pruning.seen * (self.kinds + 1) * 2.0**-53
+        return (1.01 * self.game.pruning.seen * (self.kinds + 1) + 2) * 2.0**-53
 
     def _spend(self, work: int, stuck: bool) -> None:
         before, self.work = self.work, self.work - work
