@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack, cast
 
 from oddsmith.answers import Answer, Sheet, Table
 from oddsmith.cards.deck import Deck
@@ -14,6 +14,7 @@ from oddsmith.commands.drawing import Drawing, Point
 from oddsmith.commands.options import (
     DeckList,
     DeckOptions,
+    DrawOptions,
     OpeningOptions,
     Option,
     SimulationOptions,
@@ -107,7 +108,7 @@ def goldfish(
         oddsmith goldfish deck.txt 'mana >= 2 on turn 2 and mana >= 3 on turn 3' --cards cards.toml
         oddsmith goldfish deck.txt --cards cards.toml --simulate 100000
     """
-    fish, drawing = Goldfish.of(goal, life, options), Drawing.read(deck, {**options})
+    fish, drawing = Goldfish.of(goal, life, options), Drawing.read(deck, cast(DrawOptions, options))
     for name in {name.lower() for name in drawing.axes} & {"mana", "damage"}:
         raise OddsmithError(f'"{name}" cannot be a variable here', "Give it another name.", Place(origin="--set"))
     where = options.get("jobs"), options.get("cluster")

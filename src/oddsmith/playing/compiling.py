@@ -22,7 +22,8 @@ _DIGEST = sha256(b"".join(Path(__file__).with_stem(name).read_bytes() for name i
 def part(function: F) -> F:
     """A function for kernels to call."""
     options = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, register_jitable(**options)(function))  # type: ignore[no-untyped-call]
+    register_jitable(**options)(function)
+    return function
 
 
 def entry(function: F) -> F:

@@ -62,7 +62,8 @@ class FirstTurn:
         if decider == FIND:
             deck = [above + below for above, below in zip(opened.deck, opened.pile, strict=True)]
             opened = Opened(position, deck, [0] * len(deck))
-            successors = [q for q in successors if q["play"] != NOTHING and deck[q["play"]]] or successors[-1:]
+            there = [at for at, kind in enumerate(successors["play"]) if kind != NOTHING and deck[kind]]
+            successors = successors[there or [-1]]
         action = int(self.game.model.step[position["step"]]["action"])
         for successor in successors:
             play = int(successor["play"])

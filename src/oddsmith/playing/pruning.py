@@ -166,7 +166,10 @@ class Pruning:
             frozenset(),
             worse.held,
         )
-        return better != worse and lands and alike and self.orderly
+        if better == worse or not (lands and alike and self.orderly) or (better.tapped, worse.tapped) == (True, False):
+            return False
+        missing = set("".join(worse.colours)) - set(better.colours[0])
+        return self.setting.rules.influence or not any(self.needed(colour, self.turns) for colour in missing)
 
     def needed(self, colour: str, turn: int) -> int:
         """The most of a colour that any spell of use from this turn on could ask for."""

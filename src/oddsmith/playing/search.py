@@ -15,6 +15,7 @@ from oddsmith.progress import progress
 MAX_BYTES = 1_000_000_000
 
 _POSITION_WORK = 4  # making a position costs about four steps of weighing
+_RIVALS_A_STEP = 20
 _CALL_WORK = 500
 _SLICE = 1_000_000
 _FIRST_ROWS = 2 * diagram.HEADROOM
@@ -38,6 +39,9 @@ class Search:
         self.model = game.model
         self.kinds = kinds = len(game.setting.kinds)
         self.work = work
+        # In Magic the colours of lands never stop mattering, so many kinds stay to be compared in each position.
+        rivals = 0 if self.model.influence else int(self.model.kind["rivals"].sum())
+        self._position_work = _POSITION_WORK + rivals // _RIVALS_A_STEP
         stock = np.array(game.setting.most) * self.model.kind["stocked"][:kinds]
         if math.prod((stock + 1).tolist()) >= _MOST_DECKS:
             raise self.too_rich()
@@ -63,7 +67,7 @@ class Search:
         while depth >= 0:
             arrays = self._out, self._results, self._frames
             depth, left = diagram.explore(self.model, self.diagram, *arrays, depth, _SLICE)
-            self._spend(_CALL_WORK + _POSITION_WORK * (_SLICE - left), stuck=depth >= 0 and left > 0)
+            self._spend(_CALL_WORK + self._position_work * (_SLICE - left), stuck=depth >= 0 and left > 0)
         root, depth = self._stack[0], 0
         root["node"], root["edge"] = self._results[0], -1
         root["deck"][: self.kinds], root["pile"][: self.kinds] = deck, pile
