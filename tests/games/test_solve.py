@@ -364,6 +364,11 @@ def test_mangled_files_give_an_answer_or_a_remedy():
     assert 5 < answers < 150
 
 
+def test_a_tied_move_that_is_not_best_is_explained():
+    table = solve(game("wait = {}\n" + LEAVE, 'when = "x == 9", payoff = 3'))
+    assert table.summary[1].startswith('Playing "wait" once costs nothing')
+
+
 def test_results_count_play_that_never_ends():
     moves = 'go = { chance.c = { 1 = 0.25, 9 = "rest" }, next.x = "x if x else c", reward = "2 * (x == 0)" }'
     results = solve(game(moves, 'when = "x == 9", never = 5')).tables["results"]

@@ -115,6 +115,8 @@ def _answers(job: _Job, point: Point, explainer: Explainer) -> Table:
     for option in explainer.options_at_start:
         rows.append(explainer.answer(option.worth, "move", {**point, "move": option.name}).marked(option.best))
     summary = [_advice(rows, game)]
+    if stalling := [option.name for option in explainer.options_at_start if not option.best and option.worth == value]:
+        summary.append(f"Playing {listed(stalling, most=5)} once costs nothing, but playing so for ever falls short.")
     if job.ruled:
         followed = job.solved(job.ruled, point).solution.value(game.start)
         rows.insert(1, explainer.answer(followed, "follow", point))

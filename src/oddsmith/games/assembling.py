@@ -42,7 +42,7 @@ def assemble(game: FileGame) -> Program:
             _MoveCode(code, move, game.variables).choices(0, names)
     code.emit(DONE)
     return Program(
-        np.array(code.code, np.int32),
+        np.array(code.code, np.uint32),  # unsigned, so that the machine need not test for an index from the end
         np.array([value.numerator for value in code.values], np.int64),
         np.array([value.denominator for value in code.values], np.int64),
         np.ones(1 + max(len(move.chances) for move in rules.moves)),

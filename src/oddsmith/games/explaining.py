@@ -201,6 +201,6 @@ def _chance(chance: int | Fraction) -> Answer:
 
 def _figure(number: int | Fraction | float) -> str:
     """A number in a sum: in full where that is short, else to four figures."""
-    if not isinstance(number, float) and len(text := written(number)) <= 7:
-        return text
+    if not isinstance(number, float) and (len(text := written(number)) <= 7 or abs(number) > 10**30):
+        return text.removeprefix("about ")
     return f"{to_float(number):.4g}" if abs(number) < 1000 or abs(number) == math.inf else f"{to_float(number):.6g}"

@@ -90,9 +90,10 @@ def _gain(graph: Packed, move: int, values: Array, own: int, centre: float, neve
     """
     total, slop = graph.rewards[move], graph.slops[move]
     size, out, spread = abs(total), 0.0, 0.0
-    for edge in range(graph.starts[move], graph.starts[move + 1]):
+    # Unsigned indexes spare the test for counting from the end.
+    for edge in range(np.uint64(graph.starts[move]), np.uint64(graph.starts[move + 1])):
         if graph.targets[edge] != own:
-            chance, change = graph.chances[edge], values[graph.targets[edge]] - centre
+            chance, change = graph.chances[edge], values[np.uint32(graph.targets[edge])] - centre
             total, size, out, spread = (
                 total + chance * change,
                 size + chance * abs(change),
