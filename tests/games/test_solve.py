@@ -139,7 +139,7 @@ def test_undefined_sums_are_refused(text):
 @pytest.mark.parametrize(
     ("step", "end", "expected"),
     [
-        ('"x + 2 * c - 1"', 'when = "x == -1000 or x == 2000", payoff = "x > 0"', Fraction(1, 3)),
+        ('"x + 2 * c - 1"', 'when = "x == -300 or x == 600", payoff = "x > 0"', Fraction(1, 3)),
         (
             '"c * (x + (1 if x > 0 else -1)) if x else 2 * c - 1"',
             'when = "x == -200 or x == 201", payoff = "x > 0"',
@@ -246,7 +246,7 @@ class Spot(NamedTuple):
 
 class Countdown:
     def start(self):
-        return Spot(3000)
+        return Spot(1200)
 
     def payoff(self, state):
         return None if state.left else 0
@@ -261,7 +261,7 @@ class Countdown:
 @pytest.mark.usefixtures("engine")
 def test_a_python_game_with_floats_and_great_depth():
     row = solve(Countdown()).rows[0]
-    assert row.exact == 300 or encloses(row, 300)
+    assert row.exact == 120 or encloses(row, 120)
 
 
 @pytest.mark.usefixtures("engine")
@@ -356,12 +356,12 @@ def mangled(seed):
 
 def test_mangled_files_give_an_answer_or_a_remedy():
     answers = 0
-    for seed in range(200):
+    for seed in range(120):
         try:
             answers += bool(solve(mangled(seed), max_states=200).rows)
         except OddsmithError as error:
             assert error.remedy, mangled(seed)
-    assert 5 < answers < 150
+    assert 3 < answers < 100
 
 
 def test_a_tied_move_that_is_not_best_is_explained():

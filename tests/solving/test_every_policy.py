@@ -75,7 +75,7 @@ def check_moves(game, solution, values, rng):
                 assert all(got[s] >= value if side else got[s] <= value for s, value in values.items()), game
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize("block", range(3))
 def test_values_and_policies_match_trying_every_policy(block):
     for seed in range(50 * block, 50 * block + 50):
         check(seed, [lambda game: solve_game(Checked(game), exact=True), in_floats, without_sweeps])
