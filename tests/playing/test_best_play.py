@@ -56,7 +56,7 @@ PROBLEMS = {
     ),
     "searches differ": problem("Fire Fetch Seek Filler" + BLANKS, "Fire Justice Squire ...", 2, "cast(Squire)"),
     "a spare card is discarded": problem("Fire Loot Loot Pup" + BLANKS, "Fire Torch Loot ...", 3, 5),
-    "the deck runs out": problem("Fire Plot Crest Filler" + BLANKS, "Torch Pup Filler Filler", 3, 7),
+    "the deck runs out": problem("Fire Plot Crest Filler" + BLANKS, "Torch Pup Fire Filler Filler", 3, 5),
     "free cards draw free cards": problem("Fire Peer Filler Filler" + BLANKS, "Peer Torch ...", 1, "damage >= 3"),
     "lands are tapped before the draw is seen": problem(
         "Plains Island Dual Opt" + BLANKS, "Opt Lions Knight ...", 3, "cast(Knight) and cast(Opt)", "magic"

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 # The parts of the limit on work for the versions of a game before its plainest, by how many they are. A deck with
 # draws, scries and searches at once is either solved quickly or far out of reach.
-_SHARES = ((), (0.8,), (0.5, 0.5), (0.5, 0.5, 0.5), (0.2, 0.2, 0.5, 0.5))
+_SHARES = ((), (0.8,), (0.8, 0.5), (0.5, 0.5, 0.5), (0.5, 0.5, 0.5, 0.5), (0.2, 0.2, 0.5, 0.5, 0.5))
 
 
 class GoldfishOptions(DeckOptions, TurnOptions, OpeningOptions, SimulationOptions, SweepOptions, total=False):
@@ -146,7 +146,7 @@ def _best(fish: Goldfish, drawing: Drawing, jobs: int | None, cluster: str | Non
     for version, share in zip(fuller, _SHARES[len(fuller)], strict=True):
         with suppress(TooRichToSolve):
             return attempt(version, int(MAX_WORK * share))
-    return attempt(plainest, MAX_WORK // (2 if fuller else 1))
+    return attempt(plainest, MAX_WORK)
 
 
 def _solved(fish: Goldfish, drawing: Drawing, point: Point) -> _Result:

@@ -36,7 +36,7 @@ def dominates(rows: Array, verdicts: Array, proof: Array, better: int, worse: in
             below_b = b if any_will_do else rows[b, edge]
             verdict = _OPEN
             if rows[a, 0] == rows[b, 0] != CHOICE and (below_a == ABSENT) != (below_b == ABSENT):
-                verdict = _NO  # they may be searches for different cards
+                verdict = _NO  # such as searches for different cards
             elif below_a != ABSENT and below_b != ABSENT:
                 verdict = _at_once(rows, verdicts, below_a, below_b)
                 if verdict == _OPEN:

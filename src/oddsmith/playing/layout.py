@@ -68,7 +68,8 @@ _FIELDS = np.dtype(
 
 
 def offset(field: str) -> int:
-    return int((_FIELDS.fields or {})[field][1])
+    assert _FIELDS.fields
+    return int(_FIELDS.fields[field][1])
 
 
 # `bytes` and `words` lie over the other fields, for packing and copying.

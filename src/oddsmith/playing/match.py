@@ -58,12 +58,13 @@ class Match:
 
     def best_play(self, work: int = MAX_WORK) -> BestPlay:
         search = Search(self.game, work)
-        if self.setting.goal.life and self.hand is None and self._least_work() > work:
+        may_guess = self.setting.goal.life or work < MAX_WORK  # with less, a simpler version of the game is to follow
+        if may_guess and self.hand is None and self._least_work() > work:
             raise search.too_rich()
         return BestPlay(search, self.dealer, self.mulligans)
 
     def _least_work(self) -> int:
-        """A low guess at the work of a kill, from the opening hands, so that a hopeless search never starts."""
+        """A low guess at the work, from the opening hands, so that a hopeless search never starts."""
         size, turns = self.game.hand_size, self.setting.turns
         hands = np.ones(1, object)
         for copies, cap in zip(self.setting.copies, self.game.pruning.caps(Now(0, 0, True, 0)), strict=True):

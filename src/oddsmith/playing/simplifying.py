@@ -10,7 +10,10 @@ from oddsmith.cards.deck import Card, Deck, Entry
 
 
 class Version(NamedTuple):
-    """A game without some `effects`. Unless it `reshuffles`, a search leaves the cards at the bottom where they are."""
+    """A game without some `effects`; without `untap`, a land that may enter tapped always does.
+
+    Unless it `reshuffles`, a search leaves the cards at the bottom where they are.
+    """
 
     effects: tuple[str, ...] = ()
     reshuffles: bool = True
@@ -19,7 +22,8 @@ class Version(NamedTuple):
         """The deck as this version plays it, with a warning that says how that differs."""
         entries = tuple(Entry(self._played(card), copies) for card, copies in deck.entries)
         changed = [old.card.name for old, new in zip(deck.entries, entries, strict=True) if old.copies and old != new]
-        changes = [f"these cards have no effect here, which likely costs some of the chance: {'; '.join(changed)}"]
+        loss = "have no effect or always enter tapped" if "untap" in self.effects else "have no effect"
+        changes = [f"these cards {loss} here, which likely costs some of the chance: {'; '.join(changed)}"]
         if not self.reshuffles:
             changes.insert(0, "a search does not shuffle the bottom cards back in, which changes little")
         if not (words := ", and ".join(changes if changed else changes[:-1])):
@@ -29,13 +33,14 @@ class Version(NamedTuple):
 
     def _played(self, card: Card) -> Card:
         kept = [part for part in card.effect.split(";") if _word(part) not in self.effects]
-        return replace(card, effect=";".join(kept).strip()) if card.from_data and self.effects else card
+        tapped = bool(card.tapped) if "untap" in self.effects else card.tapped
+        return replace(card, effect=";".join(kept).strip(), tapped=tapped) if card.from_data and self.effects else card
 
 
 WHOLE = Version()
 
 _DRAWS = ("draw", "discard", "bottom")
-_SACRIFICES = ((), _DRAWS, (*_DRAWS, "scry"), (*_DRAWS, "scry", "search"))
+_SACRIFICES = ((), _DRAWS, (*_DRAWS, "scry"), (*_DRAWS, "scry", "search"), (*_DRAWS, "scry", "search", "untap"))
 
 
 def versions(deck: Deck) -> list[Version]:

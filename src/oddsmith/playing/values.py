@@ -6,7 +6,7 @@
 The player's choices depend on the make-up of the deck and never on its order. A state is a node, the deck by the
 node's classes of cards, and likewise the pile at the bottom if a search can yet shuffle it in.
 
-A state's row of values holds its worth, and for a kill the chance of each worth under the choices that were made.
+A state's row of values holds its worth, and then the chance of each worth under the choices that were made.
 """
 
 import numpy as np
