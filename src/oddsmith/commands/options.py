@@ -78,7 +78,8 @@ def command(function: Callable[P, Table]) -> Callable[P, Table]:
     """Make `function` a public command.
 
     The keywords of its `**options: Unpack[…]` are spelt out in its signature, so that `inspect.signature` gives every
-    argument with its `Annotated[type, Option]`, and an unknown keyword is refused.
+    argument with its `Annotated[type, Option]`, and an unknown keyword is refused. So is an argument whose
+    type the command cannot use.
     """
     parameters = []
     for parameter in inspect.signature(function).parameters.values():
@@ -94,7 +95,13 @@ def command(function: Callable[P, Table]) -> Callable[P, Table]:
     def checked(*args: P.args, **kwargs: P.kwargs) -> Table:
         for name in kwargs.keys() - signature.parameters.keys():
             raise OddsmithError(f'{function.__name__} has no option "{name}"', suggestion(name, signature.parameters))
-        return function(*args, **kwargs)
+        try:
+            return function(*args, **kwargs)
+        except (TypeError, AttributeError, LookupError, ValueError):
+            from oddsmith.commands.misfits import check_types
+
+            check_types(signature, args, kwargs)
+            raise
 
     checked.__signature__ = signature  # type: ignore[attr-defined]
     return checked

@@ -71,6 +71,8 @@ def sides(given: str | Sequence[str]) -> list[Side]:
 
 def variables(given: Mapping[str, Sweep] | None) -> dict[str, list[Value]]:
     """The values of each variable of `--set`."""
+    if given and not isinstance(given, Mapping):
+        raise OddsmithError("the variables must be a dict", 'Write set={"N": "0..8"}.', Place(origin="set"))
     for name in given or {}:
         if not name.isidentifier() or not isinstance(parse(name, "--set"), Name):
             remedy = "Name it with letters, digits and _, as in --set N=4."
