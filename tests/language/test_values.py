@@ -114,7 +114,7 @@ def test_a_mistake_has_a_place_and_a_remedy(text, marked, words):
         "sum(sum(1 for j in 1..10**5) for i in 1..10**5)",
         "sum(1/i for i in 1..10**6)",
         "sum(HG(10**4, 5000, 5000, i, =) for i in 1..10**5)",
-        "HG(10**9, 5, 5, 1, =)",
+        "HG(10**9, 10**6, 10**6, 1, =)",
     ],
     ids=lambda text: text[:30],
 )

@@ -11,6 +11,7 @@ from oddsmith.language.tree import Call, Value
 
 MAX_BITS = 333_000  # 100,000 decimal digits
 MAX_HG_DECK = 100_000
+MAX_HG_HITS = 1_000  # in a larger deck, such as a raffle: the fewer of the successes and the cards drawn
 
 
 def plain(number: Value) -> Value:
@@ -85,11 +86,14 @@ def hypergeometric(deck: Value, successes: Value, drawn: Value, k: Value, op: st
     usage = "The order is HG(deck, successes, drawn, k, op), as in HG(60, 4, 7, 1, >=)."
     if min(size, good, seen) < 0:
         raise OddsmithError("a count in HG is negative", usage)
-    if size > MAX_HG_DECK:
-        raise OddsmithError(f"the deck in HG is past the limit of {MAX_HG_DECK:,} cards", "Use a smaller deck.")
     for count, what in ((good, "successes"), (seen, "cards drawn")):
         if count > size:
-            raise OddsmithError(f"HG has {written(count)} {what} in a deck of {size}", usage)
+            raise OddsmithError(f"HG has {written(count)} {what} in a deck of {written(size)}", usage)
+    seen, good = sorted((good, seen))  # the chance is the same either way round, and this way has smaller numbers
+    if size > MAX_HG_DECK and seen > MAX_HG_HITS:
+        remedy = f"Use a smaller deck, or at most {MAX_HG_HITS:,} successes or cards drawn."
+        raise OddsmithError(f"the deck in HG is past the limit of {MAX_HG_DECK:,} cards", remedy)
+    _within_limit(seen * size.bit_length() if size > MAX_HG_DECK else 0)
     fewest = max(0, seen - (size - good))
     ways, favourable = math.comb(good, fewest) * math.comb(size - good, seen - fewest), 0
     for hits in range(fewest, min(good, seen) + 1):
