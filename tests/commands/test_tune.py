@@ -90,3 +90,17 @@ def test_the_grid_lists_just_the_points_within_its_limits(seed):
 def test_mistakes(objective, options, words):
     with pytest.raises(oddsmith.OddsmithError, match=re.escape(words)):
         oddsmith.tune("{N} A", objective, **{"set": {"N": "1..3"}, **options})
+
+
+def test_a_constraint_guards_the_next():
+    rows = oddsmith.tune("{N} A", "N", such_that="N != 0 and 6 / N > 2", set={"N": "0..4"}).rows
+    assert [row.exact for row in rows] == [2, 1]
+
+
+def test_points_that_cannot_be_dealt_are_passed_over():
+    rows = oddsmith.tune("{N} Sigil", "power = 2", game="eternal", keep="false", set={"N": "0..4"}).rows
+    assert [(row.params["N"], 1 / row.exact) for row in rows] == [(2, 1), (3, 2), (4, 3)]
+    rows = oddsmith.tune("{N} A", "A >= 2", hand="A", turn=2, set={"N": "0..2"}).rows
+    assert [row.exact * 53 for row in rows] == [1, 0]
+    with pytest.raises(oddsmith.OddsmithError, match="the deck has 0"):
+        oddsmith.tune("{N} A", "A", hand="3 A", set={"N": "0..2"})

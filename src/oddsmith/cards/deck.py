@@ -6,10 +6,15 @@ from typing import Literal, NamedTuple
 
 from oddsmith.cards.costs import Cost
 from oddsmith.cards.rules import Rules
+from oddsmith.errors import OddsmithError
 
 MAX_DECK = 10_000
 
 LAND_TAGS = frozenset({"land", "power"})
+
+
+class Undealable(OddsmithError):
+    """The deck lacks the copies for a hand that it is asked to deal. With other counts, it might have them."""
 
 
 class Becomes(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 
-from oddsmith.cards.deck import BLANK, Card, Deck, Entry
+from oddsmith.cards.deck import BLANK, Card, Deck, Entry, Undealable
 from oddsmith.cards.lists.lines import places, read_line
 from oddsmith.cards.lists.listing import Line, Text
 from oddsmith.cards.sets import TYPE_WORDS, Sets
@@ -30,7 +30,7 @@ def pick(deck: Deck, text: str, origin: str) -> tuple[Entry, ...]:
         taken[at] = taken.get(at, 0) + int(count)
         if taken[at] > copies:
             cause = f'this takes {taken[at]} of "{card.name}", but the deck has {copies}'
-            raise OddsmithError(cause, "Take fewer, or add copies to the list.", place)
+            raise Undealable(cause, "Take fewer, or add copies to the list.", place)
     return tuple(Entry(deck.entries[at].card, count) for at, count in sorted(taken.items()) if count)
 
 
@@ -61,7 +61,13 @@ def _named(deck: Deck, sets: Sets, line: Line) -> frozenset[int]:
     if key in sets.tagged:  # a word of a card's name comes first; else a tag will do, if just one card has it
         worded = frozenset(at for at, card in enumerate(deck.cards) if key in re.findall(r"\w+", fold(card.name)))
         return frozenset(sets.tagged[key]) if key in TYPE_WORDS or not worded else worded
-    return sets.name(line.name, line.place)
+    try:
+        return sets.name(line.name, line.place)
+    except OddsmithError as error:
+        if "," not in line.name:
+            raise
+        remedy = f"Put ; between cards, since a name may hold a comma. {error.remedy}"
+        raise OddsmithError(error.cause, remedy, error.place) from None
 
 
 def _with_tags(card: Card, common: frozenset[str]) -> str:

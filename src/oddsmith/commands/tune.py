@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 
 from oddsmith.answers import Answer, Cell, Sheet, Table, exact, to_float
+from oddsmith.cards.deck import Undealable
 from oddsmith.cards.reading import BadCount, DeckList
 from oddsmith.commands import options as declared
 from oddsmith.commands import sweeps
@@ -53,16 +54,21 @@ class _Task(NamedTuple):
         return Asking(self.drawing.sitting(point.variables), self.drawing.clock(point, nodes), nodes)
 
     def attempt(self, point: Point) -> _Tried | None:
-        """None where the point makes no deck, or its `given` cannot happen."""
+        """None where the point makes no deck that can be dealt, or its `given` cannot happen."""
         try:
             asking, miss, shown = self.asking(point), 0.0, []
             for constraint in self.constraints:
                 if miss and has_means(constraint):
                     return _Tried(None, miss + len(self.constraints), ())
-                shown += [asking.value(side) for side in _measured(constraint)]
-                miss += 0 if asking.value(constraint) else _shortfall(asking, constraint)
+                try:
+                    shown += [asking.value(side) for side in _measured(constraint)]
+                    miss += 0 if asking.value(constraint) else _shortfall(asking, constraint)
+                except OddsmithError:
+                    if not miss:  # else an earlier constraint guards this one, as in `N != 0 and 6 / N > 2`
+                        raise
+                    miss += 1
             return _Tried(None if miss else self._answer(asking, point), miss, tuple(shown))
-        except (BadCount, Impossible):
+        except (BadCount, Impossible, Undealable):
             return None
 
     def _answer(self, asking: Asking, point: Point) -> Answer:
@@ -135,7 +141,7 @@ def _constraints(text: str | None, drawing: Drawing) -> Sequence[Node]:
 def _tries(given: int | None, task: _Task) -> int:
     if given is None:
         return _TRIES_WITH_GOLDFISH if task.fish else _TRIES_WITH_MULLIGANS if task.drawing.habits.keep else _TRIES
-    if not 1 <= sweeps.count(given, "--tries") <= MAX_TRIES:
+    if not 1 <= (given := sweeps.count(given, "--tries")) <= MAX_TRIES:
         remedy = f"Give a number from 1 to the limit of {MAX_TRIES:,}."
         raise OddsmithError(f"cannot try {given:,} points", remedy, Place(origin="--tries"))
     return given
@@ -249,7 +255,7 @@ def _table(
         else f"this is a search, not a proof: it tried {len(tried):,} points of many more (--tries N allows more)"
     )
     if skipped := sum(found is None for _, found in tried):
-        method += f"; {skipped:,} made no deck, or could not meet a given"
+        method += f"; {skipped:,} made no deck that can be dealt, or could not meet a given"
     heading = f"{'Lowest' if minimize else 'Highest'}: {objective}" + (f", such that {such_that}" if such_that else "")
     summary = _summary({name: top.params[name] for name in swept}, marked, ties, proved=proved)
     return Table("tune", heading, rows, (method, *notes), warnings, (summary,), {"ranking": sheet})

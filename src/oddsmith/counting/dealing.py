@@ -4,10 +4,10 @@ from math import comb, gcd, lcm, prod
 from operator import sub
 from typing import NamedTuple
 
+from oddsmith.cards.deck import Undealable
 from oddsmith.cards.rules import Rules, Side
 from oddsmith.counting.effort import TooRich
 from oddsmith.counting.layout import Hand
-from oddsmith.errors import OddsmithError
 
 MAX_HANDS = 250_000
 
@@ -84,7 +84,7 @@ class Dealer(NamedTuple):
         deal = self.rules.deals(self.on)[taken]
         if deal.size > sum(self.counts):
             cause = f"a deck of {sum(self.counts)} cards cannot deal a hand of {deal.size}"
-            raise OddsmithError(cause, "Add cards, or fill it with blanks with --size.")
+            raise Undealable(cause, "Add cards, or fill it with blanks with --size.")
         kinds, numbers = self.power, deal.power
         if self.smoothed and not taken and self.rules.smoothed:
             numbers = tuple(range(self.rules.smoothed[0], self.rules.smoothed[1] + 1))
@@ -94,7 +94,7 @@ class Dealer(NamedTuple):
             kinds, numbers = frozenset(), (0,)
         weights = {n: 1 if deal.power else ways for n in numbers if (ways := self._ways(deal.size, kinds, n))}
         if not weights:
-            raise OddsmithError(
+            raise Undealable(
                 f"this deck cannot deal a hand of {deal.size} with {numbers[0]} to {numbers[-1]} power",
                 "Tag its power cards with #power, or add card data with --cards.",
             )

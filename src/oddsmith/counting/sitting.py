@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from oddsmith.cards.deck import BLANK, Card, Deck
+from oddsmith.cards.deck import BLANK, Card, Deck, Undealable
 from oddsmith.cards.picks import pick
 from oddsmith.cards.sets import Members, Sets
 from oddsmith.counting.chances import Engines, Spread, mixed
@@ -188,17 +188,17 @@ class Sitting:
         short = clock.rules.deals(clock.on)[self.habits.taken].size - sum(held)
         blanks = self.copies[-1] - self.gone[-1] - held[-1] if cards[-1] == BLANK else 0
         if not 0 <= short <= blanks:
-            cause = f"this hand has {sum(held)} cards, not {sum(held) + short}"
+            cause = f"this hand has {sum(held)} card{'s' * (sum(held) != 1)}, not {sum(held) + short}"
             if short < 0:
                 raise OddsmithError(
                     cause, "Name only the opening hand; cards that have left the deck go in --gone.", place
                 )
-            raise OddsmithError(f"{cause}, and the deck lacks the blanks to fill it", "Name every card.", place)
+            raise Undealable(f"{cause}, and the deck lacks the blanks to fill it", "Name every card.", place)
         held[-1] += short
         for card, copies, gone, in_hand in zip(cards, self.copies, self.gone, held, strict=True):
             if gone + in_hand > copies:
                 cause = f'--hand and --gone take {gone + in_hand} of "{card.name}", but the deck has {copies}'
-                raise OddsmithError(cause, "Name a card in the hand only in --hand.", place)
+                raise Undealable(cause, "Name a card in the hand only in --hand.", place)
         return tuple(held)
 
     def _picked(self, text: str | None, origin: str) -> Hand:
