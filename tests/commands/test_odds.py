@@ -150,6 +150,14 @@ def test_every_assumption_stands_beside_the_number():
         ("4 Fire Drake; 4 Time Drake", "Drake", {}, '"Fire Drake" or "Time Drake"'),
         ("4 Seek Power", "power", {}, 'tagged "power"'),
         ("4 A", "A", {"set": {"a": 1}}, "both a variable"),
+        ("3 Blue-Eyes White Dragon", "Blue-Eyes >= 1", {}, 'in quotes: "Blue-Eyes"'),
+        ("4 A #one-drop; 4 One Ring", "2 <= #one-drop", {}, 'in quotes: "one-drop"'),
+        ("4 Turn // Burn", "Turn", {}, 'in quotes: "Turn"'),
+        ("4 A; 4 B", "A", {"hand": "A, 2 B"}, "Put ; between cards"),
+        (None, "A", {}, "deck: None has the wrong type"),
+        ("4 A", "A", {"hand": ["A"]}, "Give a str."),
+        ("4 A", "A", {"tag": {"t": ["A"]}}, "a dict whose items are each a str"),
+        ("4 A", "A", {"set": "N=4"}, "a dict"),
         ("4 A", "A given A > 4", {}, "can never happen"),
         ("4 A; 4 B", "A / B > 1", {}, "division by zero"),
         ("4 A", "(A given A) or A", {}, '"given" cannot stand here'),
@@ -177,6 +185,25 @@ def test_mistakes(deck, question, options, words):
     with pytest.raises(oddsmith.OddsmithError, match=re.escape(words)) as caught:
         oddsmith.odds(deck, question, **options)
     assert caught.value.remedy
+
+
+def test_hyphens():
+    deck = "3 Blue-Eyes White Dragon; 4 A #one-drop; 2 B; 1 A-B"
+    assert chance(deck, 'E("Blue-Eyes") + E(Blue_Eyes)') == Fraction(7 * 6, 60)
+    assert chance(deck, "E(one_drop) + E(#one_drop)") == Fraction(7 * 8, 60)
+    assert chance(deck, "E(A-B) + E(Dragon-B)") == Fraction(7 * 3, 60)
+
+
+def test_a_pokemon_called_basic_is_one():
+    want = (1 - none_of(10, 60, 7) - none_of(4, 60, 7) + none_of(14, 60, 7)) / (1 - none_of(10, 60, 7))
+    assert chance("10 Basic; 4 A", "A", game="pokemon") == want
+
+
+def test_a_raffle_is_not_too_large_for_hg():
+    for counts in ("5, 200000", "200000, 5"):
+        assert oddsmith.calc(f"HG(10**6, {counts}, 0, =)").rows[0].exact == none_of(200_000, 10**6, 5)
+    with pytest.raises(oddsmith.OddsmithError, match="limit"):
+        oddsmith.calc("HG(10**6, 5000, 5000, 0, =)")
 
 
 def test_a_question_too_rich_is_refused_and_can_be_simulated(monkeypatch):

@@ -62,6 +62,7 @@ class Sets:
 
     def members(self, node: Node, variables: Mapping[str, Value]) -> Members:
         if isinstance(node, tree.Name) and (node.style != "bare" or node.text not in variables):
+            self._check_unbroken(node)
             written = {"bare": "{}", "quoted": '"{}"', "tag": "#{}"}[node.style].format(node.text)
             if written not in self.readings:
                 self.readings[written] = self.name(node.text, node.place, only_tag=node.style == "tag")
@@ -90,6 +91,8 @@ class Sets:
             self.warn_of_unknown_types(key)
         if key in self.tagged or (key in self.named and not only_tag):
             return frozenset(self.tagged.get(key, set()) | (set() if only_tag else self.named.get(key, set())))
+        if len(spelt := [tag for tag in self.tagged if _words(tag) == _words(text) != "  "]) == 1:  # one_drop
+            return frozenset(self.tagged[spelt[0]])
         if key in TYPE_WORDS or only_tag:
             raise self._no_tag(text, place)
         card = self._by_words(text, place)
@@ -118,6 +121,18 @@ class Sets:
                 f"{listed(unknown, 'and', most=40)}: type not known, so not counted as {word}. "
                 f"Tag them #{word} if they are, or add card data with --cards"
             ] = None
+
+    def _check_unbroken(self, node: tree.Name) -> None:
+        """`Blue-Eyes` would take a card from itself, and give 0."""
+        text, start, end = node.place[:3]
+        if "-" not in (text[start - 1 : start], text[end : end + 1]) or self.knows(node.text):
+            return
+        before, after = re.split(r"[^\w-]", text[:start][-100:])[-1], re.split(r"[^\w-]", text[end:][:100])[0]
+        whole = (before + node.text + after).strip("-")
+        names = [*self.named, *self.tagged, *(fold(card.name) for card in self.elsewhere)]
+        if "-" in whole and any(_words(whole) in _words(name) for name in names):
+            place = node.place._replace(start=start - len(before), end=end + len(after))
+            raise OddsmithError('a "-" in a name reads as minus', f'Write the name in quotes: "{whole}".', place)
 
     def _by_words(self, text: str, place: Place) -> Card:
         words, known = _words(text), [card for card in (*self.cards, *self.elsewhere) if card != BLANK]

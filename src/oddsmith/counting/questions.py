@@ -13,7 +13,7 @@ _CONDITIONS = ("pays", "castable", "combo")
 
 
 def sort_of(node: Node, variables: Collection[str]) -> Sort:
-    if not counts_cards(node, {*variables, "turn", "Turn", "TURN"}):
+    if not counts_cards(node, variables):
         return "value"
     return "chance" if is_condition(node, variables) else "number"
 
@@ -29,7 +29,7 @@ def has_means(node: Node) -> bool:
 def counts_cards(node: Node, variables: Collection[str]) -> bool:
     """Whether it looks at the draw outside every `P` and `E`."""
     if isinstance(node, tree.Name):
-        return node.style != "bare" or node.text not in variables
+        return is_condition(node, variables)
     if is_mean(node):
         return False
     if is_set(node) or (isinstance(node, tree.Call) and node.function in _CONDITIONS):

@@ -87,7 +87,10 @@ class Translator:
         if node.style == "bare":
             if node.text in frame.variables:
                 return frame.variables[node.text]
-            if node.text.lower() == "turn" and not self.sets.knows("turn"):
+            if node.text.lower() == "turn":
+                if self.sets.knows("turn") and (node.text != "turn" or "turn" not in frame.variables):
+                    cause = f'"{node.text}" is both the turn and the name of a card or tag'
+                    raise OddsmithError(cause, f'For the cards, write it in quotes: "{node.text}".', node.place)
                 if "turn" not in frame.variables:
                     raise no_turn(node)
                 return frame.variables["turn"]

@@ -19,8 +19,13 @@ _GAMES_WITH_LANDS = ("", "magic", "commander", "eternal")  # Yu-Gi-Oh! has a For
 
 
 def known_card(name: str, rules: Rules) -> Card | None:
-    """The land of this name. One that is just called Land, Power or Sigil has no known colour."""
+    """The land of this name. One that is just called Land, Power or Sigil has no known colour.
+
+    Likewise, a Pokémon card that is just called Basic is one.
+    """
     key = fold(name)
+    if key and key == rules.must_hold:
+        return Card(name, tags=frozenset({key}), typed=True)
     if " // " in key and not key.startswith(PLACEHOLDERS):  # a printing with two faces, or a remark
         key = key.partition(" // ")[0]
     if key not in _KNOWN or rules.name not in _GAMES_WITH_LANDS:
