@@ -58,3 +58,10 @@ def test_the_chart_for_putting_aside():
 def test_mistakes(question, options, words):
     with pytest.raises(oddsmith.OddsmithError, match=re.escape(words)):
         oddsmith.mulligan(TRON, question, **options)
+
+
+def test_the_chart_parts_with_a_basic_before_a_dual():
+    table = oddsmith.mulligan("4 A cost=2WU; 10 Plains; 10 Island; 4 Dual makes=WU", "A and castable(A)", turn=4)
+    orders = [row[3] for row in table.tables["keep_chart"].rows]
+    assert orders[1].startswith("other cards, spare")
+    assert not any("Dual" in order for order in orders)

@@ -186,13 +186,16 @@ def _chart(sitting: Sitting, seat: Seat) -> tuple[Sheet, Fraction]:
         return Sheet("Keep chart: put the rest aside", ("cards", "hold on to"), tuple(held)), _share(seat, worth)
     stages, worth = keep_rules(seat.mulligans, features)
     rows = []
-    for taken, rules, bottom in stages:
+    for taken, rules, bottom, spare in stages:
         deal = seat.mulligans.deals[taken]
         lines = ["always"] if rules == ["true"] else [*rules[:1], *(f"or {rule}" for rule in rules[1:])] or ["never"]
-        rows.append((taken, deal.size - deal.bottom, lines[0], ", ".join(labels[kind] for kind in bottom[:3])))
+        first = [labels[kind] for kind in bottom[:3]]
+        if spare and len(bottom) < 3:
+            first.append(f"spare {' / '.join(labels[kind] for kind in spare) if len(spare) < 3 else 'copies'}")
+        rows.append((taken, deal.size - deal.bottom, lines[0], ", ".join(first)))
         rows += [("", "", line, "") for line in lines[1:]]  # type: ignore[misc]
     chart = Sheet("Keep chart, on the cards as dealt", ("mulligans", "cards", "keep if", "bottom first"), tuple(rows))
-    if not any(stage.bottom for stage in stages):
+    if not any(stage.bottom or stage.spare for stage in stages):
         chart = replace(chart, columns=chart.columns[:3], rows=tuple(row[:3] for row in rows))
     return chart, _share(seat, worth)
 

@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 
 from oddsmith.counting.dealing import Start
 from oddsmith.counting.layout import Hand
-from oddsmith.counting.mulligans import Mulligans, Worth, mean
+from oddsmith.counting.mulligans import Mulligans, Worth, mean, splits
 
 MAX_RULES = 4  # for one hand
 
 _WORTH_A_RULE = 0.001  # of the hand's worth
 _SEEDS = 4
 _ANY = 99
+_LIKELIEST = 500  # hands that the order of the bottom is read from
 
 Counts = NDArray[np.int8]  # a row for each count, a column for each hand
 Floats = NDArray[np.float64]
@@ -30,17 +31,21 @@ Features = Mapping[str, tuple[frozenset[int], ...]]
 
 
 class Stage(NamedTuple):
-    """After `taken` mulligans, keep a hand that meets any of `rules`. `bottom` has the kinds to part with first."""
+    """After `taken` mulligans, keep a hand that meets any of `rules`.
+
+    `bottom` has the kinds to part with first, and `spare` those of which only a further copy goes.
+    """
 
     taken: int
     rules: list[str]
     bottom: list[int]
+    spare: list[int]
 
 
 def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], Worth]:
     """The chart, and its worth to a player who follows it and puts the best cards on the bottom."""
     first, last = mulligans.dealer.taken, mulligans.last
-    stages = [Stage(last, ["true"], _bottom_order(mulligans, last, [hand for hand, _ in mulligans.dealt(last)]))]
+    stages = [Stage(last, ["true"], *_bottom_order(mulligans, last, [hand for hand, _ in mulligans.dealt(last)]))]
     worth = mulligans.value(last)
     for taken in range(last - 1, first - 1, -1):
         dealt = mulligans.dealt(taken)
@@ -54,7 +59,7 @@ def keep_rules(mulligans: Mulligans, features: Features) -> tuple[list[Stage], W
         boxes = _boxes(counts, gains, _WORTH_A_RULE * float(np.abs(worths) @ chances))
         kept = np.any([_inside(counts, box) for box in boxes], axis=0) if boxes else np.zeros(len(dealt), bool)
         rules = [_written(box, list(features), counts) for box in boxes]
-        stage = Stage(taken, rules, _bottom_order(mulligans, taken, [dealt[at][0] for at in np.flatnonzero(kept)]))
+        stage = Stage(taken, rules, *_bottom_order(mulligans, taken, [dealt[at][0] for at in np.flatnonzero(kept)]))
         stages = [stage] if kept.all() else [stage, *stages]
         weighed = [(keep, weight) for keep, (_, weight), yes in zip(keeps, dealt, kept, strict=True) if yes]
         worth = mean([*weighed, (worth, total - sum(weight for _, weight in weighed))], total)
@@ -125,16 +130,30 @@ def _written(box: Box, names: Sequence[str], counts: Counts) -> str:
     return " and ".join(parts) or "true"
 
 
-def _bottom_order(mulligans: Mulligans, taken: int, kept: Sequence[Hand]) -> list[int]:
-    """The kinds that best play puts on the bottom of these hands, those whose copies go most often first."""
+def _bottom_order(mulligans: Mulligans, taken: int, kept: Sequence[Hand]) -> tuple[list[int], list[int]]:
+    """The kinds that best play puts on the bottom of these hands, those whose copies go most often first.
+
+    Second come those of which it mostly needs a lone copy.
+    """
     if not mulligans.deals[taken].bottom or not kept:
-        return []
+        return [], []
     dealt = dict(mulligans.dealt(taken))
     total = sum(dealt.values())
-    chances = np.array([dealt[hand] / total for hand in kept])
-    gone = chances @ np.array([mulligans.best_keep(hand, taken)[1].bottom for hand in kept])
-    shares = gone / np.maximum(chances @ np.array(kept), 1e-300)
-    return [int(kind) for kind in np.argsort(-shares, kind="stable") if shares[kind] > 0.02]
+    kept = sorted(kept, key=dealt.__getitem__)[-_LIKELIEST:]
+    chances, held = np.array([dealt[hand] / total for hand in kept]), np.array(kept)
+    gone = np.array([_mean_bottom(mulligans, hand, taken) for hand in kept])
+    shares = (chances @ gone) / np.maximum(chances @ held, 1e-300)
+    spare = chances @ ((gone > 0) & (held == 1)) < chances @ (held == 1) / 2
+    order = [int(kind) for kind in np.argsort(-shares.round(9), kind="stable") if shares[kind] > 0.02]
+    return [kind for kind in order if not spare[kind]], [kind for kind in order if spare[kind]]
+
+
+def _mean_bottom(mulligans: Mulligans, hand: Hand, taken: int) -> Floats:
+    """Over all the best choices: any one of them might part with a dual land where a basic would do as well."""
+    best, worth = mulligans.best_keep(hand, taken)[0], mulligans.player.worth
+    tied = [(start.bottom, ways) for start, ways in splits(hand, mulligans.deals[taken].bottom) if worth(start) == best]
+    bottom: Floats = np.average([cards for cards, _ in tied], axis=0, weights=[ways for _, ways in tied])
+    return bottom
 
 
 def holding_rule(mulligans: Mulligans) -> tuple[Hand, Worth]:
