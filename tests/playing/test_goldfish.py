@@ -156,6 +156,19 @@ def test_a_rich_deck_is_refused_with_the_way_on():
     assert 4 < goldfish(deck, size=100, simulate=100).rows[0].value < 8
 
 
+def test_a_real_list_that_no_version_can_solve_is_simulated_whole(monkeypatch):
+    monkeypatch.setattr("oddsmith.commands.goldfish.MAX_WORK", 1)
+    deck, options = (
+        "4 Opt; 4 Llanowar Elves; 8 Steam Vents; 12 Forest",
+        {"cards": CARDS.parent / "data" / "magic.jsonl"},
+    )
+    table = goldfish(deck, "cast(Elves)", turn=2, **options)
+    assert table.rows == goldfish(deck, "cast(Elves)", turn=2, simulate=100_000, **options).rows
+    assert "so it is simulated" in table.warnings[0]
+    with pytest.raises(OddsmithError, match="too rich"):
+        goldfish(SPLASH, "cast(Assassin)", turn=3, **FACTIONS)
+
+
 def test_only_effects_from_a_database_are_given_up():
     deck = load("4 Assassin; 25 Shadow; 4 Scheme; 4 Seek", FACTIONS).deck({})
     assert versions(deck) == [WHOLE]

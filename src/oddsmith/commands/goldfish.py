@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 # The parts of the limit on work for the versions of a game before its plainest, by how many they are. A deck with
 # draws, scries and searches at once is either solved quickly or far out of reach.
 _SHARES = ((), (0.8,), (0.8, 0.5), (0.5, 0.5, 0.5), (0.5, 0.5, 0.5, 0.5), (0.2, 0.2, 0.5, 0.5, 0.5))
+_LAST_RESORT_GAMES = 100_000
 
 
 class GoldfishOptions(DeckOptions, TurnOptions, OpeningOptions, SimulationOptions, SweepOptions, total=False):
@@ -112,9 +113,15 @@ def goldfish(
     for name in {name.lower() for name in drawing.axes} & {"mana", "damage"}:
         raise OddsmithError(f'"{name}" cannot be a variable here', "Give it another name.", Place(origin="--set"))
     where = options.get("jobs"), options.get("cluster")
-    if (games := options.get("simulate")) is None:
-        results = _best(fish, drawing, *where)
-    else:
+    games, warnings = options.get("simulate"), []
+    if games is None:
+        try:
+            results = _best(fish, drawing, *where)
+        except TooRichToSolve:
+            if len(_versions(fish, drawing)) == 1:
+                raise
+            games, warnings = _LAST_RESORT_GAMES, ["even the simplest version is too rich to solve, so it is simulated"]
+    if games is not None:
         games = sweeps.count(games, "--simulate")
         fish = fish._replace(games=games, seed=options.get("seed") or 0)
         results = _simulated(fish, drawing, batches(games, fish.seed), *where)
@@ -125,7 +132,7 @@ def goldfish(
         goal if goal and fish.question.goal else f"The turn on which {found[0].life} damage is dealt",
         tuple(row for result in results for row in result.rows),
         _notes(fish, drawing, found),
-        tuple(dict.fromkeys(warning for each in found for warning in each.warnings)),
+        tuple(dict.fromkeys([*warnings, *(warning for each in found for warning in each.warnings)])),
         tables={"first_turn": sheets[0]} if sheets else {},
     )
 
@@ -134,10 +141,15 @@ def _match(fish: Goldfish, drawing: Drawing, point: Point) -> "Match":
     return fish.match(drawing.decklist.deck(point.variables), point.variables, point.turn, point.on)
 
 
+def _versions(fish: Goldfish, drawing: Drawing) -> list[Version]:
+    """There are several only for a goal, and only if a card database gave the cards something to leave out."""
+    return versions(drawing.decklist.deck(drawing.points()[-1].variables)) if fish.question.goal else [WHOLE]
+
+
 def _best(fish: Goldfish, drawing: Drawing, jobs: int | None, cluster: str | None) -> list[_Result]:
     """Best play at every point, with the fullest version of the deck that can be solved at all of them."""
     points = drawing.points()
-    *fuller, plainest = versions(drawing.decklist.deck(points[-1].variables)) if fish.question.goal else [WHOLE]
+    *fuller, plainest = _versions(fish, drawing)
 
     def attempt(version: Version, work: int) -> list[_Result]:
         simpler = fish._replace(question=fish.question._replace(version=version), work=work)
