@@ -65,3 +65,9 @@ def test_the_chart_parts_with_a_basic_before_a_dual():
     orders = [row[3] for row in table.tables["keep_chart"].rows]
     assert orders[1].startswith("other cards, spare")
     assert not any("Dual" in order for order in orders)
+
+
+def test_putting_aside_among_six_kinds():
+    deck, question = "4 A; 4 B; 4 C; 4 D; 8 E", "A and B and (C or D) and E >= 2"
+    [best] = oddsmith.odds(deck, question, game="lorcana", turn=3, keep="false").rows
+    assert best.value == pytest.approx(0.17336488559884178, rel=1e-14)  # by drawing each hand back up, card by card

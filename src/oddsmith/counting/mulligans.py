@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, product
 from math import lcm, perm, prod
 from operator import itemgetter, sub
 from typing import NamedTuple, TypeVar
@@ -46,12 +46,6 @@ class Starts(NamedTuple):
     total: int
 
 
-def best_starts(dealer: Dealer, most: int | None, worth: Callable[[Start], Worth]) -> Mapping[Start, Fraction]:
-    """The chance of each start under the best mulligans, at most `most` of them."""
-    weights, total = Mulligans(dealer, most, Player(worth)).starts()
-    return {start: Fraction(weight, total) for start, weight in weights.items()}
-
-
 def allowed(rules: Rules, most: int | None) -> int:
     """How many mulligans may be taken in all."""
     by_rule = len(rules.deals("play")) - 1
@@ -79,6 +73,10 @@ def splits(hand: Hand, size: int) -> Choices:
     places = count(1)
     spread = itemgetter(*[next(places) if held else 0 for held in hand])
     return [(Start(spread(kept), spread(out)), ways) for kept, out, ways in _splits(tuple(filter(None, hand)), size)]
+
+
+def _with(hand: Hand, kind: int, more: int) -> Hand:
+    return (*hand[:kind], hand[kind] + more, *hand[kind + 1 :])
 
 
 def mean(weighted: Iterable[tuple[Worth, int]], total: int) -> Worth:
@@ -206,33 +204,40 @@ class Mulligans:
 
     def _redraws(self, start: Start) -> Worth:
         """The total worth over the ordered ways to draw the hand back up."""
-        if start not in self._redrawn:
-            if sum(start.kept) < self.deals[0].size:
-                self._redrawn[start] = sum([left * self._redraws(fuller) for fuller, left in self._one_more(start)])
+        total = self._redrawn.get(start)
+        if total is None:
+            if sum(start.kept) == self.deals[0].size:
+                total = self.player.worth(Start(start.kept, (0,) * len(start.kept)))
             else:
-                self._redrawn[start] = self.player.worth(Start(start.kept, (0,) * len(start.kept)))
-        return self._redrawn[start]
+                total = sum([times * self._redraws(simpler) for simpler, times in self._simpler(start)])
+            self._redrawn[start] = total
+        return total
 
-    def _one_more(self, start: Start) -> Choices:
+    def _simpler(self, start: Start) -> Choices:
+        """The draws from a short hand, as a weighted sum of those from starts with less aside, or else more kept.
+
+        The draws that avoid a card are all those that might meet it, less those that do, in any of the open places.
+        The cards kept and aside never come to more than a hand, so all hands share the same few starts.
+        This subtracts, so worths must be exact.
+        """
         kept, aside = start
-        return [
-            (Start((*kept[:kind], kept[kind] + 1, *kept[kind + 1 :]), aside), left)
-            for kind, copies in enumerate(self.dealer.counts)
-            if (left := copies - kept[kind] - aside[kind])
-        ]
+        for kind, cards in enumerate(aside):
+            if cards:
+                fewer, places = _with(aside, kind, -1), self.deals[0].size - sum(kept)
+                return [(Start(kept, fewer), 1), (Start(_with(kept, kind, 1), fewer), -places)]
+        lefts = enumerate(map(sub, self.dealer.counts, kept))
+        return [(Start(_with(kept, kind, 1), aside), left) for kind, left in lefts if left]
 
     def _starts_after_putting_aside(self) -> Starts:
         shares, _, total = self._shared(0, lambda hand, _: self.put_aside(hand))
         size = self.deals[0].size
         scale = perm(self._library, min(size, self._library))
-        rounds: list[dict[Start, int]] = [defaultdict(int) for _ in range(size + 1)]
+        rounds: dict[tuple[int, int], dict[Start, int]] = defaultdict(lambda: defaultdict(int))  # by cards kept, aside
         for start, weight in shares.items():
-            rounds[sum(start.kept)][start] = weight * scale // perm(self._library, sum(start.bottom))
-        for held in range(size):
-            for start, weight in rounds[held].items():
-                for fuller, left in self._one_more(start):
-                    rounds[held + 1][fuller] += weight * left
-        weights: dict[Start, int] = defaultdict(int)
-        for start, weight in rounds[size].items():
-            weights[Start(start.kept, (0,) * len(start.kept))] += weight
-        return Starts(weights, total * scale)
+            aside = sum(start.bottom)
+            rounds[size - aside, aside][start] = weight * scale // perm(self._library, aside)
+        for aside, kept in product(range(size, -1, -1), range(size)):
+            for start, weight in rounds.pop((kept, aside), {}).items():
+                for simpler, times in self._simpler(start):
+                    rounds[sum(simpler.kept), sum(simpler.bottom)][simpler] += weight * times
+        return Starts({start: weight for start, weight in rounds[size, 0].items() if weight}, total * scale)
