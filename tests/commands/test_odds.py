@@ -175,7 +175,7 @@ def test_every_assumption_stands_beside_the_number():
         ("4 A; 1 Sigil", "A", {"keep": "A", **ETERNAL}, "2 to 4 power"),
         ("4 A", "A", {"smoothed": True}, "only Eternal"),
         ("4 A; 56 B", "A", {"hand": "A"}, "blanks"),
-        ("4 A", "A", {"hand": "3 A", "gone": "2 A"}, "take 5"),
+        ("4 A", "A", {"hand": "3 A", "gone": "2 A"}, "the deck has 2 to give"),
         ("4 A; 9 Plains", "castable(A)", {}, "cost"),
         ("4 A; 9 Plains", 'pays("JJ")', {}, "--game eternal"),
         ("4 A", "P(A) * P(A)", {"simulate": 100}, "honest interval"),

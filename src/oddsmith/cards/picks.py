@@ -1,12 +1,13 @@
 """Cards picked out of a deck, as in `--hand "Tower; 2 Forest"`."""
 
 import re
+from dataclasses import replace
 
 from oddsmith.cards.deck import BLANK, Card, Deck, Entry, Undealable
 from oddsmith.cards.lists.lines import places, read_line
 from oddsmith.cards.lists.listing import Line, Text
 from oddsmith.cards.sets import TYPE_WORDS, Sets
-from oddsmith.errors import OddsmithError, listed
+from oddsmith.errors import OddsmithError, Place, listed
 from oddsmith.language.scalar import evaluate
 from oddsmith.text import fold, tidy
 
@@ -29,9 +30,29 @@ def pick(deck: Deck, text: str, origin: str) -> tuple[Entry, ...]:
         card, copies = deck.entries[at]
         taken[at] = taken.get(at, 0) + int(count)
         if taken[at] > copies:
-            cause = f'this takes {taken[at]} of "{card.name}", but the deck has {copies}'
+            cause = f'this takes {taken[at]} of "{card.name}", but the deck has {copies} to give'
             raise Undealable(cause, "Take fewer, or add copies to the list.", place)
     return tuple(Entry(deck.entries[at].card, count) for at, count in sorted(taken.items()) if count)
+
+
+def without(deck: Deck, gone: str | None) -> Deck:
+    """The deck less the cards of `--gone`."""
+    taken = dict(pick(deck, gone, "--gone")) if gone else {}
+    return replace(deck, entries=tuple(Entry(card, copies - taken.get(card, 0)) for card, copies in deck.entries))
+
+
+def pick_hand(deck: Deck, text: str, size: int) -> tuple[Entry, ...]:
+    """The cards of `--hand`, filled to `size` with the deck's blanks."""
+    hand = dict(pick(deck, text, "--hand"))
+    named, place = sum(hand.values()), Place.whole(text, "--hand")
+    cause = f"this hand has {named} card{'s' * (named != 1)}, not {size}"
+    if named > size:
+        raise OddsmithError(cause, "Name only the opening hand; cards that have left the deck go in --gone.", place)
+    if named < size:
+        hand[BLANK] = hand.get(BLANK, 0) + size - named
+        if hand[BLANK] > dict(deck.entries).get(BLANK, 0):
+            raise Undealable(f"{cause}, and the deck lacks the blanks to fill it", "Name every card.", place)
+    return tuple(map(Entry._make, hand.items()))
 
 
 def _position(deck: Deck, sets: Sets, line: Line) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from oddsmith.cards.deck import BLANK, Card, Deck, Undealable
-from oddsmith.cards.picks import pick
+from oddsmith.cards.deck import Deck, Entry
+from oddsmith.cards.picks import pick, pick_hand, without
 from oddsmith.cards.sets import Members, Sets
 from oddsmith.counting.chances import Engines, Spread, mixed
 from oddsmith.counting.clock import Clock
@@ -15,7 +15,7 @@ from oddsmith.counting.query import NOW, Query, moments
 from oddsmith.counting.questions import follows_turn, has_means, is_condition
 from oddsmith.counting.translate import Frame, Translator
 from oddsmith.counting.zones import Cut, check_seen, cut
-from oddsmith.errors import OddsmithError, Place
+from oddsmith.errors import Place
 from oddsmith.language.tree import Node, Value, free_names
 
 
@@ -92,7 +92,7 @@ class Sitting:
         for name in variables:
             self.names.translator.check_variable(name)
         self.copies = tuple(entry.copies for entry in deck.entries)
-        self.gone = self._picked(habits.gone, "--gone")
+        self.gone = self._counts(pick(deck, habits.gone, "--gone") if habits.gone else ())
         self.size = sum(self.copies) - sum(self.gone)
         self._counted: dict[tuple[Query, int], Spread] = {}
 
@@ -181,28 +181,11 @@ class Sitting:
 
     def held(self, clock: Clock) -> Hand:
         """The known hand, filled with blanks; no cards if it is not known."""
-        held = list(self._picked(self.habits.hand, "--hand"))
-        if not self.habits.hand:
-            return tuple(held)
-        place, cards = Place.whole(self.habits.hand, "--hand"), self.deck.cards
-        short = clock.rules.deals(clock.on)[self.habits.taken].size - sum(held)
-        blanks = self.copies[-1] - self.gone[-1] - held[-1] if cards[-1] == BLANK else 0
-        if not 0 <= short <= blanks:
-            cause = f"this hand has {sum(held)} card{'s' * (sum(held) != 1)}, not {sum(held) + short}"
-            if short < 0:
-                raise OddsmithError(
-                    cause, "Name only the opening hand; cards that have left the deck go in --gone.", place
-                )
-            raise Undealable(f"{cause}, and the deck lacks the blanks to fill it", "Name every card.", place)
-        held[-1] += short
-        for card, copies, gone, in_hand in zip(cards, self.copies, self.gone, held, strict=True):
-            if gone + in_hand > copies:
-                cause = f'--hand and --gone take {gone + in_hand} of "{card.name}", but the deck has {copies}'
-                raise Undealable(cause, "Name a card in the hand only in --hand.", place)
-        return tuple(held)
+        hand, size = self.habits.hand, clock.rules.deals(clock.on)[self.habits.taken].size
+        return self._counts(pick_hand(without(self.deck, self.habits.gone), hand, size) if hand else ())
 
-    def _picked(self, text: str | None, origin: str) -> Hand:
-        if not text:
+    def _counts(self, entries: tuple[Entry, ...]) -> Hand:
+        if not entries:
             return (0,) * len(self.copies)
-        picked: dict[Card, int] = dict(pick(self.deck, text, origin))
+        picked = dict(entries)
         return tuple(picked.get(card, 0) for card in self.deck.cards)

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from oddsmith.answers import Answer, Param, Sheet
-from oddsmith.cards.deck import BLANK, Deck, Entry
-from oddsmith.cards.picks import pick
+from oddsmith.cards.deck import Deck
+from oddsmith.cards.picks import pick_hand, without
 from oddsmith.cards.rules import Side
 from oddsmith.counting.dealing import Dealer, Start
 from oddsmith.errors import OddsmithError, Place
@@ -42,13 +41,13 @@ class Match:
         if not 1 <= turns <= MAX_TURN:
             cause = f"play runs from turn 1 to the limit of turn {MAX_TURN}, not to turn {turns}"
             raise OddsmithError(cause, "Name a turn such as 8.", Place(origin="--turn"))
-        self.deck = deck = question.version.of(_without(deck, question.gone))
+        self.deck = deck = question.version.of(without(deck, question.gone))
         self.setting = setting = setting_for(deck, question.goal or _life(question, deck), turns, variables)
         self.game = Game(setting, on, question.version.reshuffles)
         if deck.size < self.game.hand_size:
             cause = f"a deck of {deck.size} cards cannot deal a hand of {self.game.hand_size}"
             raise OddsmithError(cause, "Add cards, or fill it with blanks with --size.")
-        self.hand = _filled(deck, question.hand, self.game.hand_size) if question.hand else None
+        self.hand = pick_hand(deck, question.hand, self.game.hand_size) if question.hand else None
         counts = None if self.hand is None else setting.counted(self.hand)
         self.dealer = Dealer(setting.copies, deck.rules, on, setting.lands, setting.required, question.smoothed, counts)
         self.mulligans = question.mulligans_under(deck.rules)
@@ -135,20 +134,3 @@ def _life(question: Question, deck: Deck) -> int:
         cause = f"life runs from 1 to the limit of {MAX_LIFE:,}, not {life:,}"
         raise OddsmithError(cause, "Give the damage to be dealt, such as 20.", Place(origin="--life"))
     return life
-
-
-def _without(deck: Deck, gone: str | None) -> Deck:
-    taken = dict(pick(deck, gone, "--gone")) if gone else {}
-    return replace(deck, entries=tuple(Entry(card, copies - taken.get(card, 0)) for card, copies in deck.entries))
-
-
-def _filled(deck: Deck, text: str, size: int) -> tuple[Entry, ...]:
-    """The hand that the text names, filled with the deck's blanks."""
-    hand = pick(deck, text, "--hand")
-    named = sum(copies for _, copies in hand)
-    if not 0 <= size - named <= dict(deck.entries).get(BLANK, 0) - dict(hand).get(BLANK, 0):
-        remedy = (
-            f"Name {size} cards." if named > size else f"Name all {size} cards: the deck has too few blanks to add."
-        )
-        raise OddsmithError(f"this hand has {named} cards, not {size}", remedy, Place.whole(text, "--hand"))
-    return (*hand, Entry(BLANK, size - named)) if named < size else hand
