@@ -22,7 +22,7 @@ def in_floats(game):
 def without_sweeps(game):
     """Every component goes to sparse policy iteration, and to fractions if that finds no proof."""
 
-    def next_with_moves(self, graph, start):
+    def next_with_moves(self, graph, start, pushes=0):
         firsts = self._order[self._ends[start:-1]]
         return next((start + n for n, s in enumerate(firsts) if graph.first[s] < graph.first[s + 1]), len(self._ends))
 

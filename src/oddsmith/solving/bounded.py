@@ -18,13 +18,15 @@ from oddsmith.solving import passes
 from oddsmith.solving.exact import Solved, solve_part
 from oddsmith.solving.graph import Move, Number, Part, Worth
 from oddsmith.solving.merging import labelled, merged, packed_loops
-from oddsmith.solving.packed import Array, Packed, enclosed, offsets, owners
+from oddsmith.solving.packed import Array, Packed, enclosed, members, offsets, owners
 from oddsmith.solving.ties import best_moves
 
 MAX_HARD_CYCLE = 500_000  # states in one cycle that floats cannot settle
 
 _SPARSE_FROM = 50  # states in a component
 _PATIENCE = 30  # hard components that are taken singly before all that is left is tried at once
+_FIRST_PUSHES = 40  # sweeps in search of a proof before looking for free loops, in which there is none
+_MOST_PUSHES = 1000
 _CHUNK = 10_000
 _TASK = "Solving states"
 
@@ -69,9 +71,9 @@ class Bounds:
 
     def _solve(self) -> None:
         graph, origins, hard = self.graph, None, 0
-        component = self._sweep(graph, 0)
-        if component < len(self._ends) - 1 and (smaller := merged(graph, self._labels, graph.slops == 0)):
-            graph, origins = smaller
+        component = self._sweep(graph, 0, _FIRST_PUSHES)
+        if component < len(self._ends) - 1:
+            graph, origins = merged(graph, self._labels, graph.slops == 0) or (graph, None)
             self.high[self._members(component)] = 0
             component = self._sweep(graph, component)
         while component < len(self._ends) - 1:
@@ -86,8 +88,8 @@ class Bounds:
             progress(_TASK, self._ends[component + 1], len(self.low))
             component = self._sweep(graph, component + 1)
 
-    def _sweep(self, graph: Packed, start: int) -> int:
-        arguments = graph, self._order, self._ends, start, self.low, self.high, self._nevers
+    def _sweep(self, graph: Packed, start: int, pushes: int = _MOST_PUSHES) -> int:
+        arguments = graph, self._order, self._ends, start, self.low, self.high, self._nevers, pushes
         return watched(partial(passes.sweep, *arguments), _TASK, len(self.low))
 
     def _sparsely(self, graph: Packed, origins: Array | None, states: Array) -> bool:
@@ -166,10 +168,30 @@ class Bounds:
             self._settled |= self._in_fractions(self._part(states[self.low[states] == self.low[state]]), self.low).best
             return
         _, order, ends, labels = self._tied_loops
-        part = self._part(order[ends[labels[state]] : ends[labels[state] + 1]])
-        tied = {member: [moves[rank] for rank in self._tied(member)] for member, moves in part.items()}
-        sound = {member: int(self._ties[1][member]) for member in part}
-        self._settled |= best_moves(tied, self._signs(part), self.worth, self._never, sound)
+        tied = self._tied_part(order[ends[labels[state]] : ends[labels[state] + 1]])
+        sound = {member: int(self._ties[1][member]) for member in tied}
+        self._settled |= best_moves(tied, self._signs(tied), self.worth, self._never, sound)
+
+    def _tied_part(self, states: Array) -> Part:
+        """The tied moves, in floats: breaking ties needs only where a move may lead, and whether it is free."""
+        _check_size(states)
+        graph, part = self.graph, Part()
+        moves, first = members(graph.first, states)
+        holders = states[owners(first)]
+        moves, holders = moves[self._ties[0][moves]], holders[self._ties[0][moves]]
+        edges, starts = members(graph.starts, moves)
+        outcomes = [*zip(graph.targets[edges].tolist(), graph.chances[edges].tolist(), strict=True)]
+        columns = (
+            holders,
+            moves - graph.first[holders],
+            graph.rewards[moves],
+            graph.slops[moves],
+            starts[:-1],
+            starts[1:],
+        )
+        for state, rank, reward, slop, start, end in zip(*(column.tolist() for column in columns), strict=True):
+            part.setdefault(state, []).append(Move(rank, reward, dict(outcomes[start:end]), not slop))
+        return part
 
     def _tied(self, state: int) -> list[int]:
         return [*map(int, np.flatnonzero(self._ties[0][self.graph.first[state] : self.graph.first[state + 1]]))]
@@ -178,10 +200,14 @@ class Bounds:
         return self._order[self._ends[component] : self._ends[component + 1]]
 
     def _part(self, states: Array) -> Part:
-        if len(states) > MAX_HARD_CYCLE:
-            cause = f"a cycle of {len(states):,} states needs fractions, and is past their limit of {MAX_HARD_CYCLE:,}"
-            raise OddsmithError(cause, "Make the game smaller with --set, or put a limit on the length of play.")
+        _check_size(states)
         return {state: self._exact_moves(state) for state in states.tolist()}
 
     def _signs(self, part: Part) -> dict[int, int]:
         return {state: int(self.graph.signs[state]) for state in part}
+
+
+def _check_size(states: Array) -> None:
+    if len(states) > MAX_HARD_CYCLE:
+        cause = f"a cycle of {len(states):,} states needs fractions, and is past their limit of {MAX_HARD_CYCLE:,}"
+        raise OddsmithError(cause, "Make the game smaller with --set, or put a limit on the length of play.")

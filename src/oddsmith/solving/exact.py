@@ -5,6 +5,7 @@
 A state that play cannot return to needs just that line. In a cycle it is a system of equations.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from oddsmith.solving.improving import settle
 from oddsmith.solving.rivals import solve_rivals
 from oddsmith.solving.ties import best_moves
 
+_CYCLE_STATES = 1_500  # in a cycle whose fractions are as long as is allowed
+
 
 class Solved(NamedTuple):
     """`best` holds the ranks of each state's best moves. Playing the first in every state attains the values."""
@@ -24,11 +27,13 @@ class Solved(NamedTuple):
 
 
 def solve_exactly(graph: Graph, most_bits: int | None = None) -> Solved | None:
-    """None if a fraction outgrows `most_bits`."""
+    """None if a fraction outgrows `most_bits`, or if a cycle looks too laborious for that limit."""
     values, best = dict(graph.payoffs), {}
     playing = {state: moves for state, moves in enumerate(graph.moves) if moves}
     for group in components(playing):
         part = {state: playing[state] for state in group}
+        if most_bits and len(part) > 1 and _cycle_bits(part) * max(1, len(part) / _CYCLE_STATES) > most_bits:
+            return None
         solved = solve_part(part, {state: graph.signs[state] for state in group}, graph.never, values.__getitem__)
         values |= solved.values
         best.update(solved.best)
@@ -57,6 +62,15 @@ def solve_part(part: Part, signs: Mapping[int, int], never: Number, beyond: Call
 
     tied = {state: [move for move in moves if ties(state, move)] for state, moves in inner.items()}
     return Solved(values, best_moves(tied, signs, lambda state: Worth(values[state], values[state]), never, sound))
+
+
+def _cycle_bits(part: Part) -> float:
+    """About the most bits in the denominators of a cycle's values: each equation may add those of its chances."""
+
+    def bits(move: Move) -> float:
+        return math.log2(math.lcm(*(chance.denominator for chance in move.targets.values())))
+
+    return sum(max(map(bits, moves)) for moves in part.values())
 
 
 def _solve_cycle(part: Part, signs: Mapping[int, int], never: Number) -> tuple[Values, dict[int, int]]:

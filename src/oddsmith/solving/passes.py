@@ -19,7 +19,6 @@ from oddsmith.kernels import kernel, lean_kernel, step
 from oddsmith.solving.packed import MAX_MAGNITUDE, TINY, UNIT, Array, Packed
 
 _FLOOR = 1e-24  # the least tip
-_MOST_PUSHES = 1000
 _CHECKPOINT = 60  # sweeps in which the steps must shrink by a good factor
 
 
@@ -179,9 +178,9 @@ def _approach(graph: Packed, states: Array, values: Array, changes: Array, never
 
 
 @step
-def _enclose(graph: Packed, states: Array, values: Array, side: float, never: float, pulse: Array) -> bool:
+def _enclose(graph: Packed, states: Array, values: Array, side: float, never: float, pushes: int, pulse: Array) -> bool:
     """Push values that nearly stand still to one side, by sweeps that pay a tip, until they are a proof."""
-    for _ in range(_MOST_PUSHES):
+    for _ in range(pushes):
         for state in states:
             value = values[state]
             if not np.isinf(value):
@@ -219,11 +218,20 @@ def is_wary(graph: Packed, states: Array, never: float) -> bool:
 
 @lean_kernel
 def sweep(
-    graph: Packed, order: Array, ends: Array, start: int, low: Array, high: Array, never: Array, pulse: Array
+    graph: Packed,
+    order: Array,
+    ends: Array,
+    start: int,
+    low: Array,
+    high: Array,
+    never: Array,
+    pushes: int,
+    pulse: Array,
 ) -> int:
     """Bound the components from `start` on, and return the first that needs another method.
 
-    `never` holds its two bounds. `pulse[0]` counts the states done, and a `pulse[1]` that is set stops the work.
+    `never` holds its two bounds, and `pushes` is the most sweeps in search of one proof.
+    `pulse[0]` counts the states done, and a `pulse[1]` that is set stops the work.
     """
     for component in range(start, len(ends) - 1):
         pulse[0], state = ends[component], order[ends[component]]
@@ -236,7 +244,7 @@ def sweep(
             for state in states:
                 low[state] = high[state]
             for values, side in ((high, 1.0), (low, -1.0)):
-                if not _enclose(graph, states, values, side, never[1 if side > 0 else 0], pulse):
+                if not _enclose(graph, states, values, side, never[1 if side > 0 else 0], pushes, pulse):
                     return component
         elif graph.first[state] < graph.first[state + 1]:
             centre = low[state] = high[state] = _best(graph, state, low, 0.0, 0.0, never[0])[0]

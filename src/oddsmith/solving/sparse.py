@@ -15,7 +15,7 @@ from scipy.sparse.linalg import splu
 from oddsmith.progress import progress
 from oddsmith.solving.packed import TINY, UNIT, Array, Packed, members, offsets, owners
 
-_ROUNDS = 14
+_ROUNDS = 10  # in which the correction fails to shrink
 _LEAK = 2.0**-47  # a chance of stopping, so that a policy that never leaves has a value too; the rounds undo its bias
 _NOISE = 1e-13
 _FLOOR = 1e-26  # the least tip, relative to the values
@@ -78,7 +78,8 @@ class _System:
         self._factors: Any = None
 
     def prove(self, side: int, values: Array) -> Array | None:
-        for _ in range(_ROUNDS):
+        stalls, least = 0, np.inf
+        while stalls < _ROUNDS:
             scale = max(1.0, float(abs(values[: self.size]).max()))
             drift, error = self._drift(values)
             gains, error = self.rewards + drift, error + self.slops + 4 * UNIT * abs(self.rewards)
@@ -90,6 +91,8 @@ class _System:
             worst = self._best(gains + drift + side * (error + more)) * self.signs
             if (side * worst < 0).all() and abs(rest).max() < 1e-13 * scale:
                 return np.nextafter(values[: self.size], side * np.inf)
+            stalls += not abs(rest).max() < least / 2
+            least = min(least, abs(rest).max())
         return None
 
     def _optimise(self, rewards: Array, least: float) -> Array:
