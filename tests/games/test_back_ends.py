@@ -12,7 +12,7 @@ from oddsmith.games.exploring import Explorer
 from oddsmith.games.filegame import FileGame
 from oddsmith.games.large import solve_large
 from oddsmith.games.layers import solve_layers
-from oddsmith.games.limits import Limits
+from oddsmith.games.limits import Limits, Watch
 from oddsmith.games.reading import read_game
 from oddsmith.games.solutions import move_worth
 from oddsmith.language import arrays
@@ -80,7 +80,7 @@ def check_game(seed):
     game = FileGame(read_game(game_text(seed)), {})
     exact = attempt(lambda: solve_game(game, exact=True))
     compiled = attempt(lambda: solve_large(Explorer(game, Limits())))
-    layered = solve_layers(game, "left", Limits(), 0)
+    layered = solve_layers(game, "left", Limits(), Watch(Limits()), 0)
     if isinstance(exact, OddsmithError):
         assert (str(compiled), layered) == (str(exact), None)
         return []

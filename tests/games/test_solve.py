@@ -373,3 +373,43 @@ def test_results_count_play_that_never_ends():
     moves = 'go = { chance.c = { 1 = 0.25, 9 = "rest" }, next.x = "x if x else c", reward = "2 * (x == 0)" }'
     results = solve(game(moves, 'when = "x == 9", never = 5')).tables["results"]
     assert [(result, chance.exact * 4) for result, chance in results.rows] == [(2, 3), (7, 1)]
+
+
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("more", ["", ', t = "t + 1"'])
+def test_a_game_that_is_slow_and_still_growing_is_refused(monkeypatch, more):
+    monkeypatch.setattr(limits, "MAX_GROWING_SECONDS", 1e-9)
+    move = f'go = {{ chance.d = "1..9", next = {{ x = "x + d"{more} }}, reward = "HG(99, 9, 40, mod(x, 9), >=)" }}'
+    with pytest.raises(OddsmithError, match=r'seconds, and "x" keeps growing'):
+        solve(game(move, 'when = "x < 0"', "state.t = 0"))
+
+
+def test_a_game_that_is_slow_but_has_stopped_growing_goes_on():
+    limits.Watch(limits.Limits(seconds=-1)).check(["x"], lambda found: [(0, min(found, 5))], 100)
+    with pytest.raises(OddsmithError, match="keeps growing"):
+        limits.Watch(limits.Limits(seconds=-1)).check(["x"], lambda found: [(0, found)], 100)
+
+
+def test_a_cycle_of_long_fractions_is_not_small(monkeypatch):
+    monkeypatch.setattr(engines, "SMALL_BITS", 50)
+    walk = 'go = { chance.d = { 1 = 0.49, -1 = 0.51 }, next.x = "x + d" }'
+    monkeypatch.setattr("oddsmith.solving.exact.solve_part", None)  # fractions must not even be tried
+    row = solve(game(walk, 'when = "abs(x) == 9", payoff = "x > 0"')).rows[0]
+    assert encloses(row, Fraction(49**9, 49**9 + 51**9))
+
+
+def test_results_past_their_limit_get_a_note(monkeypatch):
+    monkeypatch.setattr("oddsmith.games.results.MAX_RESULT_STEPS", 3)
+    table = solve(EXAMPLES / "red-and-black.toml")
+    assert "results" not in table.tables
+    assert any("left out" in note and "limit of 3" in note for note in table.notes)
+
+
+def test_a_cycle_that_takes_a_trillion_steps_is_settled_in_floats(monkeypatch):
+    monkeypatch.setattr(engines, "SMALL_SECONDS", -1)
+    monkeypatch.setattr("oddsmith.solving.bounded.MAX_HARD_CYCLE", 1)
+    toss = (
+        'toss = { chance.h = "0..1", chance.d = "0..1", next = { x = "h * (x + 1)", y = "mod(y + d, 9)" }, reward = 1 }'
+    )
+    row = solve(game(toss, 'when = "x == 42"', 'goal = "min"\nstate.y = 0')).rows[0]
+    assert encloses(row, 2**43 - 2, 2**43 * 1e-9)

@@ -1,9 +1,8 @@
 """`solve`: the best move in a game, and what it is worth."""
 
-import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, NamedTuple, Unpack
@@ -17,16 +16,16 @@ from oddsmith.games.engines import solve_game
 from oddsmith.games.explaining import Explainer
 from oddsmith.games.filegame import FileGame
 from oddsmith.games.following import following
-from oddsmith.games.policies import move_map, plans, policy_rows
+from oddsmith.games.policies import move_map, plans, policy_lines
 from oddsmith.games.protocol import Checked, Game, Model, State
 from oddsmith.games.reading import read_game, read_state
+from oddsmith.games.results import UnlistedError
 from oddsmith.games.rules import GameFile
-from oddsmith.games.solutions import Solution, shortfall
+from oddsmith.games.solutions import Solution, is_wide, shortfall
 from oddsmith.language.arithmetic import written
 from oddsmith.language.tree import Value
-from oddsmith.text import inert, replacing
+from oddsmith.text import replacing
 
-_PRECISION = 1e-9
 _GRID_MOVES = 6  # with more, a sweep shows only the best
 _SENTENCES = 6
 
@@ -97,8 +96,12 @@ def _brief(job: _Job, point: Point) -> Table:
 def _explained(job: _Job, point: Point, policy: Path | None, tree: bool) -> Table:
     explainer = job.solved(job.game, point)
     table, game = _answers(job, point, explainer), explainer.game
-    sheets = explainer.position() | explainer.tree(tree) | plans(explainer, bool(policy)) | explainer.results()
+    sheets = explainer.position() | explainer.tree(tree) | plans(explainer, bool(policy))
     notes = [_reading(explainer.solution)]
+    try:
+        sheets |= explainer.results()
+    except UnlistedError as reason:
+        notes.append(f"The chance of each result is left out: {reason}.")
     if isinstance(game, FileGame):
         sheets |= move_map(explainer)
         sheets["params"] = Sheet("Params", ("param", "value"), tuple(game.params.items()), shown=False)
@@ -140,7 +143,7 @@ def _best(rows: Sequence[Answer]) -> list[str]:
 
 
 def _warnings(rows: Sequence[Answer]) -> list[str]:
-    if any(row.low != row.high and row.high - row.low > 2 * _PRECISION * max(1, abs(row.value)) for row in rows):
+    if any(is_wide(row.low, row.high) for row in rows):
         return [
             "Floats could not narrow this game's values to 1e-9. The wider bounds are proven; --exact gives fractions."
         ]
@@ -157,9 +160,7 @@ def _reading(solution: Solution) -> str:
 
 def _write(path: Path, solution: Solution) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        guarded = lru_cache(inert)
-        lines = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in policy_rows(solution))
-        csv.writer(file, lineterminator="\n").writerows(lines)
+        file.writelines(policy_lines(solution))
 
 
 def _swept(tables: Sequence[Table], points: Sequence[Point]) -> Table:

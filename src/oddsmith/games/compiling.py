@@ -8,7 +8,7 @@ from oddsmith.errors import OddsmithError
 from oddsmith.games import machine
 from oddsmith.games.assembling import assemble
 from oddsmith.games.filegame import FileGame, State
-from oddsmith.games.limits import Limits, Span, outgrown
+from oddsmith.games.limits import Limits, Span, Watch, outgrown
 from oddsmith.games.machine import EXPANDED, FOUND, MOVES, OUTCOMES, Draft, Store
 from oddsmith.language.bytecode import LIMIT
 from oddsmith.progress import progress
@@ -28,8 +28,8 @@ class TooWideError(Exception):
 class CompiledGraph:
     """Every state that can be reached, numbered from the start, and the moves between them."""
 
-    def __init__(self, game: FileGame, limits: Limits) -> None:
-        self.game, self.limits, self._plain = game, limits, 0
+    def __init__(self, game: FileGame, limits: Limits, watch: Watch) -> None:
+        self.game, self.limits, self._watch, self._plain = game, limits, watch, 0
         program = assemble(game)
         self.graph = Packed(
             *(np.zeros(_ROOM + 1, np.int64) for _ in range(2)),
@@ -44,7 +44,8 @@ class CompiledGraph:
             layout, keys, np.zeros(0, np.int32), np.zeros(_ROOM), np.zeros(_ROOM), np.array([0, 1, 0, 0])
         )
         self._draft = self._new_draft(_ROOM)
-        self._index()
+        watch.excuse(self._index)
+        watch.excuse(lambda: machine.explore(program, self.graph, self.store, self._draft, 0))
         try:
             while (status := machine.explore(program, self.graph, self.store, self._draft, self._most)) != machine.FINE:
                 self._mend(status)
@@ -83,6 +84,7 @@ class CompiledGraph:
     def _mend(self, status: int) -> None:
         if len(self) > self._most:
             raise self._outgrown(self.limits.too_many_states())
+        self._watch.check(self.game.variables, self.spans, len(self))
         progress("Exploring states", len(self))
         if status == machine.GAVE_UP:
             self._draft_plainly()

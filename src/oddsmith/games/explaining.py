@@ -100,7 +100,7 @@ class Explainer:
             won = self.solution.value(self.game.start)
             rows = (0, self.answer(shortfall(1, Worth(1, 1), won), "chance")), (1, self.answer(won, "chance"))
         else:
-            rows = tuple((result, _chance(chance)) for result, chance in (distribution(self.solution) or {}).items())
+            rows = tuple((result, _chance(chance)) for result, chance in distribution(self.solution).items())
         shown = 1 < len(rows) <= _SHOWN_RESULTS and not self.percent
         return {"results": Sheet("The result of best play", ("result", "chance"), rows, shown)} if rows else {}
 

@@ -3,7 +3,8 @@
 import math
 
 from oddsmith.errors import OddsmithError
-from oddsmith.games.limits import Limits, Span, outgrown
+from oddsmith.games.filegame import FileGame
+from oddsmith.games.limits import Limits, Span, Watch, outgrown
 from oddsmith.games.protocol import Model, State
 from oddsmith.progress import progress
 from oddsmith.solving.graph import Graph, Move, Number, move_of
@@ -15,6 +16,7 @@ class Explorer:
     def __init__(self, game: Model, limits: Limits) -> None:
         self.game = game
         self.limits = limits
+        self.watch = Watch(limits)
         self.states = [game.start]
         self.numbers = {game.start: 0}
         self.moves: list[list[Move]] = []
@@ -35,14 +37,16 @@ class Explorer:
         """For states that are tuples of numbers, each variable's least and greatest value among the first so many."""
         return [(min(column), max(column)) for column in zip(*self.states[:count], strict=True)]
 
-    def run(self, outcomes: float = math.inf) -> bool:
-        """Go on until that many outcomes have been seen. True if the whole game has been."""
+    def run(self, outcomes: float = math.inf, seconds: float = math.inf) -> bool:
+        """Go on until that many outcomes have been seen, or seconds spent. True if the whole game has been seen."""
         while len(self.moves) < len(self.states):
-            if self.outcomes > outcomes:
+            if self.outcomes > outcomes or self.watch.spent() > seconds:
                 return False
             self._expand(self.states[len(self.moves)])
             if len(self.states) > self.limits.states:
                 raise self._outgrown(self.limits.too_many_states())
+            if isinstance(self.game, FileGame):
+                self.watch.check(self.game.variables, self.spans, len(self.states))
             if not len(self.moves) % 1024:
                 progress("Exploring states", len(self.states))
         return True

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.errors import OddsmithError, Place, suggestion
@@ -19,6 +20,7 @@ MAX_STATE_DIGITS = 300
 
 State = tuple[int, ...]
 Odds = Sequence[tuple[Value, Value]]  # each value that may come up, and its chance
+Roll = tuple[Value, tuple[tuple[str, Value], ...]]  # a chance, and the value of each chance variable
 T = TypeVar("T")
 
 _REMEMBERED = 100_000
@@ -51,8 +53,9 @@ class FileGame:
         )
         self._moves = [_Move(rule, self.variables) for rule in self.rules.moves]
         deciding = set().union(*(tree.free_names(node) for rule in self.rules.moves for node in rule.conditions()))
-        self._deciding = [index for index, name in enumerate(self.variables) if name in deciding]
-        self._known: dict[State, list[Play]] = {}  # the moves, by the variables that decide them
+        places = [index for index, name in enumerate(self.variables) if name in deciding]
+        self._deciding: Callable[[State], object] = itemgetter(*places or [slice(0)])
+        self._known: dict[object, list[Play]] = {}  # the moves, by the variables that decide them
 
     def payoff(self, state: State) -> Value | None:
         return self._at(state, lambda scope: self._payoff(scope) if self._end(scope) else None)
@@ -61,11 +64,9 @@ class FileGame:
         return -self.goal if self._at(state, self._opponent) else self.goal
 
     def moves(self, state: State) -> Sequence[Play]:
-        def allowed(scope: dict[str, Any]) -> list[Play]:
-            return [Play(n, m.rule.name, choices) for n, m in enumerate(self._moves) for choices in m.allowed(scope)]
-
-        key = tuple([state[index] for index in self._deciding])
-        if moves := self._known.get(key) or self._at(state, allowed):
+        if moves := self._known.get(key := self._deciding(state)):
+            return moves
+        if moves := self._at(state, self._allowed):
             if len(self._known) * len(moves) < _REMEMBERED:
                 self._known[key] = moves
             return moves
@@ -86,6 +87,9 @@ class FileGame:
         rewards = any(move.reward != tree.Number(move.reward.place, 0) for move in self.rules.moves)
         return not rewards and self.never in (0, 1) and _is_truth(self.rules.payoff)
 
+    def _allowed(self, scope: dict[str, Any]) -> list[Play]:
+        return [Play(n, m.rule.name, choices) for n, m in enumerate(self._moves) for choices in m.allowed(scope)]
+
     def _at(self, state: State, work: Callable[[dict[str, Any]], T]) -> T:
         try:
             return work(dict(zip(self.variables, state, strict=True)))
@@ -103,6 +107,8 @@ class _Move:
         self.choices = [(name, _numbers(over)) for name, over in rule.choices]
         self.chances = [(chance.name, roller(chance)) for chance in rule.chances]
         self.next = [(variables.index(name), name, _formula(node)) for name, node in rule.next.items()]
+        self._fixed = all(chance.is_fixed() for chance in rule.chances)
+        self._fixed_rolls: list[Roll] = []
 
     def allowed(self, scope: dict[str, Any]) -> Iterator[tuple[tuple[str, int], ...]]:
         if self.guard(scope):
@@ -112,13 +118,7 @@ class _Move:
             yield from (held for held in found if not held or self.when(scope | dict(held)))
 
     def outcomes(self, state: State, scope: dict[str, Any]) -> list[Outcome]:
-        rolls: list[tuple[Value, tuple[tuple[str, Value], ...]]] = [(1, ())]
-        for name, odds in self.chances:
-            rolls = self.few(
-                (before * chance if roll else chance, (*roll, (name, value)))
-                for before, roll in rolls
-                for value, chance in odds(scope | dict(roll))
-            )
+        rolls = self._fixed_rolls or self._rolls(scope)
         outcomes = []
         for chance, roll in rolls:
             scope.update(roll)
@@ -130,6 +130,19 @@ class _Move:
                 after[index] = value
             outcomes.append(Outcome(chance, tuple(after), self.reward(scope), roll))
         return outcomes
+
+    def _rolls(self, scope: dict[str, Any]) -> list[Roll]:
+        """Every way that the chances may fall. Those that are the same in every state are worked out once."""
+        rolls: list[Roll] = [(1, ())]
+        for name, odds in self.chances:
+            rolls = self.few(
+                (before * chance if roll else chance, (*roll, (name, value)))
+                for before, roll in rolls
+                for value, chance in odds(scope | dict(roll))
+            )
+        if self._fixed:
+            self._fixed_rolls = rolls
+        return rolls
 
     def few(self, branches: Iterator[T]) -> list[T]:
         found = [branch for branch, _ in zip(branches, range(MAX_BRANCHES + 1), strict=False)]

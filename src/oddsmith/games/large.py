@@ -29,7 +29,7 @@ def solve_large(explorer: Explorer) -> "LargeSolution":
     game = explorer.game
     if isinstance(game, FileGame) and not explorer.run(0):
         with suppress(TooWideError):
-            return _compiled(game, CompiledGraph(game, explorer.limits))
+            return _compiled(game, CompiledGraph(game, explorer.limits, explorer.watch))
     explorer.run()
     return LargeSolution(game, explorer, *pack(explorer.graph()), explorer.moves.__getitem__)
 

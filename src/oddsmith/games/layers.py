@@ -17,7 +17,7 @@ import numpy as np
 
 from oddsmith.errors import OddsmithError
 from oddsmith.games.filegame import FileGame, State
-from oddsmith.games.limits import Limits, Span, outgrown
+from oddsmith.games.limits import Limits, OutgrownError, Span, Watch, outgrown
 from oddsmith.games.solutions import move_worth
 from oddsmith.games.stages import ALL, Layer, Rows, Stage, Stager, Term, compact
 from oddsmith.language import arrays
@@ -31,13 +31,17 @@ _TINY = 1e-200  # covers underflow, since values stay below 2**62 times the numb
 _SIDES = np.array([[-1.0], [1.0]])
 
 
-def solve_layers(game: FileGame, counter: str, limits: Limits, fewest_outcomes: int) -> "LayeredSolution | None":
+def solve_layers(
+    game: FileGame, counter: str, limits: Limits, watch: Watch, fewest_outcomes: int
+) -> "LayeredSolution | None":
     """None if the game is small, or does not suit."""
     try:
         solution = LayeredSolution(game, counter)
-        outcomes = solution.forward(limits.states)
+        outcomes = solution.forward(limits.states, watch)
         if solution.size <= limits.states:
             return solution.backward() if outcomes > fewest_outcomes else None
+    except OutgrownError:
+        raise
     except (arrays.UnfitError, OddsmithError):
         return None
     raise outgrown(limits.too_many_states(), game.variables, solution.spans(solution.size // 2), solution.spans())
@@ -58,7 +62,7 @@ class LayeredSolution:
         self._terms = 0
         self._solved: dict[int, tuple[Array, Array]] = {}  # each layer's bounds and choices
 
-    def forward(self, most: int) -> int:
+    def forward(self, most: int, watch: Watch) -> int:
         """Find the layers, until they hold more than `most` states, and count the outcomes."""
         outcomes = held = 0
         for depth, layer in enumerate(self._layers):
@@ -72,6 +76,7 @@ class LayeredSolution:
             if stage.after and self.size <= most:
                 self._layers.append(stage.after)
                 self.size += len(stage.after.cells)
+            watch.check(self.game.variables, self.spans, self.size)
             progress("Exploring states", self.size)
         return outcomes
 

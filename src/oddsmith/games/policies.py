@@ -1,16 +1,22 @@
 """Best play in every state: in full, as ranges for people, and as a slice for a map."""
 
+import csv
+import io
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, groupby, product
+from operator import itemgetter
 
 from oddsmith.answers import Cell, Sheet, to_float
 from oddsmith.games.explaining import Explainer
+from oddsmith.games.filegame import FileGame
 from oddsmith.games.protocol import Model, State
 from oddsmith.games.solutions import Solution
 from oddsmith.progress import progress
+from oddsmith.text import inert
 
 MAX_CONDENSED = 1_200_000  # states in a policy that is also given as ranges
 
@@ -19,20 +25,32 @@ _KEPT = 2_000  # states in a plan that rides along
 _SHOWN_RANGES = 25
 _SHOWN_IF_ASKED = 120
 _MAP_SIDE = 40
+_NAMES = 10_000  # pieces of text that are kept for use again
 
 Run = tuple[int, int, str]  # from, to, and the best move there
 
 
-def policy_rows(solution: Solution) -> Iterator[tuple[Cell, ...]]:
-    """The lines of `--policy`, from the headings on. An end has no move."""
-    game = solution.game
-    yield *_columns(game), "move", "value", *(["exact"] if solution.exact else ["low", "high"])
+def policy_lines(solution: Solution) -> Iterator[str]:
+    """The CSV of `--policy`, from the headings on. An end has no move.
+
+    Only text goes through the `csv` module, which takes several times as long over a number as formatting does.
+    """
+    game, name, field, figures = (
+        solution.game,
+        _namer(solution.game),
+        lru_cache(_NAMES)(_field),
+        lru_cache(_NAMES)(_figures),
+    )
+    headings = *_columns(game), "move", "value", *(["exact"] if solution.exact else ["low", "high"])
+    yield ",".join(map(field, headings)) + "\n"
+    numbers = "%d," * len(game.variables) if isinstance(game, FileGame) else ""
     for number, (state, rank, (low, high)) in enumerate(solution.plan()):
-        move = "" if rank is None else str(game.moves(state)[rank])
+        cells = numbers % state if numbers else "".join(f"{field(str(cell))}," for cell in _cells(game, state))
+        move = "" if rank is None else field(name(state, rank))
         if solution.exact:
-            yield *_cells(game, state), move, to_float(low), None if isinstance(low, float) else _fraction(low)
+            yield f"{cells}{move},{to_float(low)},{'' if isinstance(low, float) else _fraction(low)}\n"
         else:
-            yield *_cells(game, state), move, low if low == high else low / 2 + high / 2, low, high
+            yield f"{cells}{move},{figures(low, high)}\n"
         if not number % 4096:
             progress("Writing the policy", number, solution.size)
 
@@ -42,7 +60,8 @@ def plans(explainer: Explainer, asked: bool) -> dict[str, Sheet]:
     solution, game = explainer.solution, explainer.game
     if solution.size > (MAX_CONDENSED if asked else _KEPT):
         return {}
-    chosen = {state: str(game.moves(state)[rank]) for state, rank, _ in solution.plan() if rank is not None}
+    name = _namer(game)
+    chosen = {state: name(state, rank) for state, rank, _ in solution.plan() if rank is not None}
     sheets = {}
     if 0 < len(chosen) <= _KEPT:
         rows = tuple(
@@ -72,6 +91,21 @@ def move_map(explainer: Explainer) -> dict[str, Sheet]:
     return {"map": Sheet("The best move" + f", with {held}" * bool(held), columns, tuple(rows), False)} if rows else {}
 
 
+def _namer(game: Model) -> Callable[[State, int], str]:
+    """The name of a state's move. The moves of a Python game need not be hashable."""
+    named = lru_cache(_NAMES)(str) if isinstance(game, FileGame) else str
+    return lambda state, rank: named(game.moves(state)[rank])
+
+
+def _field(text: str) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow([inert(text)])
+    return line.getvalue()[:-1]
+
+
+def _figures(low: float, high: float) -> str:
+    return f"{low if low == high else low / 2 + high / 2},{low},{high}"
+
+
 def _sampled(low: int, high: int, most: int) -> range:
     return range(low, high + 1, max(1, -((low - high) // (most + 1))))
 
@@ -94,10 +128,10 @@ def _ranges(game: Model, chosen: dict[State, str], most: int, asked: bool) -> Sh
 def _runs(chosen: dict[State, str], axis: int) -> dict[tuple[int, ...], list[Run]]:
     lines = defaultdict(list)
     for state, move in chosen.items():
-        lines[(*state[:axis], *state[axis + 1 :])].append((state[axis], move))
+        lines[state[:axis] + state[axis + 1 :]].append((state[axis], move))
     runs = {}
     for rest, line in lines.items():
-        groups = ([*same] for _, same in groupby(sorted(line), key=lambda entry: entry[1]))
+        groups = ([*same] for _, same in groupby(sorted(line), key=itemgetter(1)))
         runs[rest] = [(group[0][0], group[-1][0], group[0][1]) for group in groups]
     return runs
 

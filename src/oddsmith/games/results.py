@@ -19,10 +19,14 @@ _SOURCE = -1
 _RECALL = 20  # steps back in which a cycle that pays is noticed; the limit stops the longer ones
 
 
-def distribution(solution: Solution) -> dict[Value | float, Value] | None:
-    """The exact chance of each result. None if there is no end to the results, or the work would pass the limit."""
+class UnlistedError(Exception):
+    """Listing the results would pass the limit."""
+
+
+def distribution(solution: Solution) -> dict[Value | float, Value]:
+    """The exact chance of each result. It is empty if there is no end to the results."""
     if not (followed := _followed(solution)):
-        return None
+        return {}
     game, (positions, chain) = solution.game, followed
     chances: dict[Value | float, Value] = defaultdict(int)
     for number, chance in _stops(chain).items():
@@ -34,7 +38,8 @@ def distribution(solution: Solution) -> dict[Value | float, Value] | None:
 
 def _followed(solution: Solution) -> tuple[list[Position], Part] | None:
     """Each position that best play may meet, and its one move."""
-    game, left = solution.game, MAX_RESULT_STEPS if solution.exact else MAX_RESULT_STEPS_IF_LARGE
+    game = solution.game
+    left = most = MAX_RESULT_STEPS if solution.exact else MAX_RESULT_STEPS_IF_LARGE
     played: dict[State, list[Outcome]] = {}
     positions: list[Position] = [(game.start, 0)]
     numbers, parents = {positions[0]: 0}, [_SOURCE]
@@ -47,7 +52,7 @@ def _followed(solution: Solution) -> tuple[list[Position], Part] | None:
                 continue
             played[state] = game.outcomes(state, game.moves(state)[rank])
         if (left := left - len(played[state])) < 0:
-            return None
+            raise UnlistedError(f"best play has more outcomes to follow than the limit of {most:,}")
         onward = []
         for outcome in played[state]:
             if (position := (outcome.state, total + outcome.reward)) not in numbers:

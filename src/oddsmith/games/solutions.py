@@ -11,6 +11,8 @@ from oddsmith.games.protocol import Model, Outcome, State
 from oddsmith.solving.exact import Solved
 from oddsmith.solving.graph import Worth, expectation
 
+_PRECISION = 1e-9
+
 
 class Solution(Protocol):
     """It holds the `size` states that can be reached from the start."""
@@ -88,6 +90,11 @@ def shortfall(sign: int, state: Worth, move: Worth) -> Worth:
         return Worth(math.inf, math.inf)
     low, high = _unrounded(better.low) - _unrounded(worse.high), _unrounded(better.high) - _unrounded(worse.low)
     return outward(max(low, 0), high) if float in (type(state.low), type(move.low)) else Worth(low, high)
+
+
+def is_wide(low: Any, high: Any) -> bool:
+    """Whether these bounds fall short of the precision that is aimed at."""
+    return bool(low != high and high - low > 2 * _PRECISION * max(1, min(abs(low), abs(high))))
 
 
 def outward(low: Any, high: Any) -> Worth:
