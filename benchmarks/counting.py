@@ -49,7 +49,8 @@ def beside_icepool():
         theirs = getattr(peer, ours.__name__)
         if [row.exact for row in ours().rows] != theirs():
             raise SystemExit(f"the two disagree on {ours.__name__}")
-        slow, fast = best_time(theirs, 7), best_time(ours, 21)
+        # In turns, so that both meet the same state of the machine.
+        slow, fast = map(min, zip(*[(best_time(theirs, 1), best_time(ours, 5)) for _ in range(15)], strict=True))
         yield ours.__name__.replace("_", " "), 1000 * fast, 1000 * slow, slow / fast
 
 

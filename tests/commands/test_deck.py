@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from listings import SAMPLES, deck_of
 
@@ -47,7 +45,7 @@ def test_what_is_unknown_is_named():
 def test_the_lines_read_back_as_the_same_deck(text):
     def described(deck):
         return {
-            zone: [(replace(card, aliases=(), typed=True), n) for card, n in entries]
+            zone: [(card._replace(aliases=(), typed=True), n) for card, n in entries]
             for zone, entries in (("main", deck.entries), *deck.zones)
         }
 

@@ -140,7 +140,7 @@ def test_scrambled_effects_and_goals_are_read_or_refused():
     deck = load("4 Opt cost=U; 20 Forest", {}).deck({})
     for _ in range(300):
         text = " ".join(random.choices(words, k=random.randint(1, 3)))
-        opt = replace(deck.cards[0], effect=text)
+        opt = deck.cards[0]._replace(effect=text)
         try:
             setting_for(replace(deck, entries=(deck.entries[0]._replace(card=opt), *deck.entries[1:])), 20, 3, {})
             read += 1
@@ -172,7 +172,7 @@ def test_a_real_list_that_no_version_can_solve_is_simulated_whole(monkeypatch):
 def test_only_effects_from_a_database_are_given_up():
     deck = load("4 Assassin; 25 Shadow; 4 Scheme; 4 Seek", FACTIONS).deck({})
     assert versions(deck) == [WHOLE]
-    read = replace(deck, entries=tuple(e._replace(card=replace(e.card, from_data=True)) for e in deck.entries))
+    read = replace(deck, entries=tuple(e._replace(card=e.card._replace(from_data=True)) for e in deck.entries))
     whole, buried, without_draws, _ = versions(read)
     assert (whole.of(read), buried.reshuffles) == (read, False)
     simpler = without_draws.of(read)

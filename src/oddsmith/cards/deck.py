@@ -36,8 +36,7 @@ class Borrows(NamedTuple):
     kinds: tuple[frozenset[str], ...] = (frozenset(),)
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     """All that is known of a card.
 
     `aliases` are its other names, such as its id or front face. `tags`, and the tags of `shares`, are folded
@@ -104,4 +103,4 @@ class Deck:
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        return tuple(entry.card for entry in self.entries)
+        return tuple([entry.card for entry in self.entries])

@@ -63,7 +63,9 @@ class Sets:
     def members(self, node: Node, variables: Mapping[str, Value]) -> Members:
         if isinstance(node, tree.Name) and (node.style != "bare" or node.text not in variables):
             self._check_unbroken(node)
-            written = {"bare": "{}", "quoted": '"{}"', "tag": "#{}"}[node.style].format(node.text)
+            written = (
+                node.text if node.style == "bare" else f"#{node.text}" if node.style == "tag" else f'"{node.text}"'
+            )
             if written not in self.readings:
                 self.readings[written] = self.name(node.text, node.place, only_tag=node.style == "tag")
             return self.readings[written]
@@ -90,7 +92,7 @@ class Sets:
         if key in TYPE_WORDS and key not in self.named:
             self.warn_of_unknown_types(key)
         if key in self.tagged or (key in self.named and not only_tag):
-            return frozenset(self.tagged.get(key, set()) | (set() if only_tag else self.named.get(key, set())))
+            return frozenset([*self.tagged.get(key, ()), *(() if only_tag else self.named.get(key, ()))])
         if len(spelt := [tag for tag in self.tagged if _words(tag) == _words(text) != "  "]) == 1:  # one_drop
             return frozenset(self.tagged[spelt[0]])
         if key in TYPE_WORDS or only_tag:

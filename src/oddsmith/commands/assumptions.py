@@ -61,6 +61,8 @@ def reading(sitting: Sitting, clocks: Sequence[Clock], aim: str, *nodes: Node) -
 
 def _parts(sitting: Sitting, members: Members) -> list[Part]:
     pool = sitting.names.pool
+    if len(pool.cards) == len(pool.listed):
+        return [(at, f"% {pool.cards[at].name}") for at in sorted(members)]
     parts = []
     for origin in sorted({pool.origins[member] for member in members}):
         card = pool.listed[origin]
@@ -105,7 +107,7 @@ def _deck_line(drawing: Drawing, readings: Sequence[Reading]) -> str:
 
 
 def _meaning(name: str, parts: list[Part], readings: Sequence[Reading]) -> str:
-    cards = [words.replace("%", span(each.copies[origin] for each in readings), 1) for origin, words in parts]
+    cards = [words.replace("%", span([each.copies[origin] for each in readings]), 1) for origin, words in parts]
     if len(cards) > _NAMED:
         rest = span(sum(each.copies[origin] for origin, _ in parts[_NAMED - 1 :]) for each in readings)
         cards[_NAMED - 1 :] = [f"{rest} more"]

@@ -40,7 +40,7 @@ def spread(
         progress(task, 0, len(items))
         with closing(remote.map(partial(_each, work), batches)) as done:
             return _gathered(done, task, len(items))
-    cores = min(jobs or 1, os.cpu_count() or 1)
+    cores = min(jobs, os.cpu_count() or 1) if jobs else 1
     if cores > 1 and len(items) > 1:
         return _on_cores(work, items, task, cores)
     return _gathered(([work(item)] for item in items), task, len(items))

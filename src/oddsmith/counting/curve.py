@@ -171,4 +171,4 @@ def _with_more_sources(deck: Deck, payment: Payment) -> Iterator[tuple[str, Deck
             return
         _, pip, at = min(options)
         card = lands[at].card
-        yield pip[0], (deck := _swapped(deck, at, replace(card, makes=(card.makes or "") + pip[0])))
+        yield pip[0], (deck := _swapped(deck, at, card._replace(makes=(card.makes or "") + pip[0])))

@@ -11,6 +11,8 @@ from oddsmith.counting.query import Apply, AtLeast, Counts, Join, Linear, Match,
 from oddsmith.counting.terms import FALSE, TRUE, Done, Term
 from oddsmith.language.tree import Value
 
+_MOST_PARTS_ORDERED = 300
+
 Kinds = tuple[tuple[int, ...], ...]  # the positions of the cards of each kind
 Hand = tuple[int, ...]  # how many cards of each kind
 Zone = frozenset[int]  # a stretch of the draw, known by the moments that see it
@@ -19,16 +21,15 @@ Zone = frozenset[int]  # a stretch of the draw, known by the moments that see it
 def merge(cards: int, queries: Iterable[Query], apart: Iterable[Members] = ()) -> Kinds:
     """Sort the cards into the fewest kinds that neither the queries nor the sets `apart` can tell apart.
 
-    Kinds come in the order in which the queries first look at them, so that few parts are undecided at a time, and
-    the cards that nothing looks at come last.
+    Kinds come in an order that leaves few parts undecided at a time, and the cards that nothing looks at come last.
     """
     marks: list[list[Hashable]] = [[] for _ in range(cards)]
-    seen = dict.fromkeys([*(look for query in queries for look, _ in looks(query)), *apart])
+    seen = dict.fromkeys([*(look for query in queries for look in _in_order(query)), *apart])
     order: dict[int, None] = {}
     for number, look in enumerate(seen):
         if isinstance(look, Match):
-            # The narrowest lands first: they make the fewest different sets of payable things.
-            offers = [(sum(map(len, gift)), gift, card) for card, gift in enumerate(look.gifts) if gift is not None]
+            # The richest lands first: they soon pay for everything, and such hands are all one state.
+            offers = [(-sum(map(len, gift)), gift, card) for card, gift in enumerate(look.gifts) if gift is not None]
             for _, gift, card in sorted(offers):
                 marks[card].append((number, gift))
                 order[card] = None
@@ -40,6 +41,21 @@ def merge(cards: int, queries: Iterable[Query], apart: Iterable[Members] = ()) -
     for card in order | dict.fromkeys(range(cards)):
         kinds.setdefault(tuple(marks[card]), []).append(card)
     return tuple(map(tuple, kinds.values()))
+
+
+def _in_order(query: Query) -> Iterable[Members | Match]:
+    """What the query looks at. Of many parts, such as combos, the one that is nearest to being decided comes next."""
+    while isinstance(query, Apply) and len(query.parts) == 1:
+        query = query.parts[0]
+    if not isinstance(query, Join) or not 2 < len(query.parts) <= _MOST_PARTS_ORDERED:
+        return [look for look, _ in looks(query)]
+    parts = [dict(looks(part)) for part in query.parts]
+    order, sets = parts.pop(0), [*map(set, parts)]
+    while parts:
+        lacking = [2 * len(part.difference(order)) - len(part) for part in sets]
+        sets.pop(nearest := lacking.index(min(lacking)))
+        order |= parts.pop(nearest)
+    return order
 
 
 class Cell(NamedTuple):
@@ -61,10 +77,10 @@ class Layout:
         self.known: terms.Known = {}
         self.enough = [0] * len(cells)
         self.closing: set[int] = set()
-        self._cells_of: list[list[tuple[int, Zone]]] = [[] for _ in kinds]
+        # Each kind's cells, under its first card: any one card speaks for its kind.
+        self._cells_of_first: dict[int, list[tuple[int, Zone]]] = {kind[0]: [] for kind in kinds}
         for number, (kind, zone) in enumerate(cells):
-            self._cells_of[kind].append((number, zones[zone]))
-        self._kind_of = {kind[0]: number for number, kind in enumerate(kinds)}
+            self._cells_of_first[kinds[kind][0]].append((number, zones[zone]))
         self._tallies: dict[Counts, terms.Tally] = {}
         self._built: dict[Query, Term] = {}
         self.start = self._term(query)
@@ -89,9 +105,9 @@ class Layout:
             return tally.summing(query.offset, [(self._term(part), weight) for part, weight in query.parts], -1)
         gifts = {
             cell: gift
-            for kind, cells in zip(self.kinds, self._cells_of, strict=True)
+            for card, cells in self._cells_of_first.items()
             for cell, zone in cells
-            if (gift := query.gifts[kind[0]]) is not None and query.when in zone
+            if (gift := query.gifts[card]) is not None and query.when in zone
         }
         supply = terms.Supply(self.known, Matcher(query.need), gifts)
         self._note(gifts, max(query.need.cards, sum(query.need.slots)))
@@ -102,8 +118,8 @@ class Layout:
         if counts not in self._tallies:
             adds: dict[int, Value] = {}
             for members, when, each in counts:
-                for card in self._kind_of.keys() & members:
-                    for cell, zone in self._cells_of[self._kind_of[card]]:
+                for card in members:
+                    for cell, zone in self._cells_of_first.get(card, ()):
                         if when in zone:
                             adds[cell] = adds.get(cell, 0) + each
             tally = self._tallies[counts] = terms.Tally(self.known, adds)

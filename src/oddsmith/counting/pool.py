@@ -7,7 +7,6 @@ each has (a share that is not whole, two shares on a card, a copy in the hand), 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from operator import sub
@@ -37,7 +36,7 @@ class Pool:
                 raise OddsmithError(cause, "Give each group of copies a line of its own, with whole tags.")
             twins = [card]
             for tag, _ in card.shares:
-                twins = [twin for plain in twins for twin in (plain, replace(plain, tags=plain.tags | {tag}))]
+                twins = [twin for plain in twins for twin in (plain, plain._replace(tags=plain.tags | {tag}))]
             self.cards += twins
             self.origins += [origin] * len(twins)
 

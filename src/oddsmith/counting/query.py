@@ -151,7 +151,11 @@ def negate(query: Query) -> Query:
 
 def join(decisive: int, queries: Iterable[Query]) -> Query:
     parts: dict[Query, None] = {}
-    for query in map(truth, queries):
+    for query in queries:
+        if type(query) is AtLeast:
+            parts[query] = None
+            continue
+        query = truth(query)
         if query == decisive:
             return decisive
         if isinstance(query, Join) and query.decisive == decisive:

@@ -23,7 +23,8 @@ def is_mean(node: Node) -> bool:
 
 
 def has_means(node: Node) -> bool:
-    return any(is_mean(part) for part in tree.walk(node) if type(part) is tree.Call)
+    nodes = tree.walk(node)
+    return tree.Call in map(type, nodes) and any(map(is_mean, nodes))
 
 
 def counts_cards(node: Node, variables: Collection[str]) -> bool:
@@ -70,7 +71,7 @@ def follows_turn(node: Node, *, extra: bool) -> bool:
 
 
 def conditions(node: Node) -> Iterator[tree.Given]:
-    return (part for part in tree.walk(node) if isinstance(part, tree.Given))
+    return iter([part for part in tree.walk(node) if type(part) is tree.Given])
 
 
 def played_for(node: Node) -> str:

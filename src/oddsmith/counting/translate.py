@@ -40,6 +40,7 @@ class Frame(NamedTuple):
 class Translator:
     def __init__(self, sets: Sets) -> None:
         self.sets = sets
+        self._seen: dict[tuple[str, str, int], Query] = {}
 
     def question(self, node: Node, frame: Frame, *, condition: bool) -> Query:
         """A whole question, or the inside of a `P` or an `E`: the places where `given` may stand."""
@@ -58,7 +59,7 @@ class Translator:
             case tree.Number():
                 return node.value
             case tree.Logic():
-                return q.join(int(node.op == "or"), [self.number(operand, frame) for operand in node.operands])
+                return q.join(int(node.op == "or"), [self._truth(operand, frame) for operand in node.operands])
             case tree.Compare():
                 sides = [self.number(operand, frame) for operand in node.operands]
                 return q.join(0, [q.compare(op, *sides[at : at + 2]) for at, op in enumerate(node.ops)])
@@ -82,6 +83,16 @@ class Translator:
                 remedy = "Put it last, after the whole question, or inside P(…) or E(…)."
                 raise OddsmithError('"given" cannot stand here', remedy, node.place)
         raise misplaced(node)
+
+    def _truth(self, node: Node, frame: Frame) -> Query:
+        """A list of combos names the same cards again and again."""
+        if type(node) is not tree.Name or node.text in frame.variables or node.text.lower() == "turn":
+            return self.number(node, frame)
+        key = (node.text, node.style, frame.when)
+        if key not in self._seen:
+            members = self.sets.members(node, frame.variables)
+            self._seen[key] = q.AtLeast(((members, frame.when, 1),), 1) if members else 0
+        return self._seen[key]
 
     def _name(self, node: tree.Name, frame: Frame) -> Query:
         if node.style == "bare":

@@ -187,13 +187,15 @@ class _Parser:
 
     def atom(self) -> Node:
         first, word = self.at, self.words[self.at]
-        if self.take("("):
+        if word == "(":
+            self.at += 1
             inside = self.expression()
             self.expect(")")
             return replace(inside, place=self.since(first))
-        if not word or self.tokens[first].lastgroup == "sign" or word in _KEYWORDS:
+        sort = word and self.tokens[first].lastgroup
+        if sort in ("", "sign") or word in _KEYWORDS:
             raise self.mistake()
-        sort, text = self.tokens[first].lastgroup, self.tokens[first].group()
+        text = self.tokens[first].group()
         self.at += 1
         if sort == "name" and word in _RESERVED:
             return tree.Number(self.since(first), int(word == "true"))

@@ -19,10 +19,10 @@ class Node:
 
     @cached_property
     def _descendants(self) -> list["Node"]:
-        found, stack = [], [*reversed(self.children())]
+        found, stack = [], [*self.children()[::-1]]
         while stack:
             found.append(node := stack.pop())
-            stack += reversed(node.children())
+            stack += node.children()[::-1]
         return found
 
 

@@ -106,7 +106,7 @@ class _Text(NamedTuple):
 
 
 def as_played(card: Card) -> Card:
-    return card if card.attack is None else replace(card, tags=card.tags | {"unit"})
+    return card if card.attack is None else card._replace(tags=card.tags | {"unit"})
 
 
 def setting_for(deck: Deck, goal: Node | int, turns: int, variables: Mapping[str, Value]) -> Setting:

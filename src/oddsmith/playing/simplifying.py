@@ -34,7 +34,7 @@ class Version(NamedTuple):
     def _played(self, card: Card) -> Card:
         kept = [part for part in card.effect.split(";") if _word(part) not in self.effects]
         tapped = bool(card.tapped) if "untap" in self.effects else card.tapped
-        return replace(card, effect=";".join(kept).strip(), tapped=tapped) if card.from_data and self.effects else card
+        return card._replace(effect=";".join(kept).strip(), tapped=tapped) if card.from_data and self.effects else card
 
 
 WHOLE = Version()

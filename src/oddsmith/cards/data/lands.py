@@ -24,7 +24,7 @@ def settle(deck: Deck) -> Deck:
         present = [card for card, entry in zip(cards, deck.entries, strict=True) if entry.copies]
         cards = [_borrowed(card, present, commanders) if _borrows_from(card, lender) else card for card in cards]
     factions = set(_identity(present))
-    cards = [replace(card, tapped=True) if card.loyal and factions - set(_identity([card])) else card for card in cards]
+    cards = [card._replace(tapped=True) if card.loyal and factions - set(_identity([card])) else card for card in cards]
     borrowed = [new for old, new in zip(deck.cards, cards, strict=True) if old.makes != new.makes]
     notes = _sources([*cards, *commanders])
     if borrowed:
@@ -38,7 +38,7 @@ def _with_type(card: Card) -> Card:
     if "basic" not in card.tags or not card.makes:
         return card
     types = {f"type {kind}" for kind, colour in LAND_TYPES.items() if colour == card.makes}
-    return card if any(tag.startswith("type ") for tag in card.tags) else replace(card, tags=card.tags | types)
+    return card if any(tag.startswith("type ") for tag in card.tags) else card._replace(tags=card.tags | types)
 
 
 def _borrows_from(card: Card, lender: str) -> bool:
@@ -51,23 +51,23 @@ def _borrowed(card: Card, present: Sequence[Card], commanders: Sequence[Card]) -
     if lender == "commander":
         if commanders and all(other.identity is not None or other.cost for other in commanders):
             return _making(card, own + _identity(commanders))
-        card = replace(card, approximated="takes the deck's colours, as its commander is not known")
+        card = card._replace(approximated="takes the deck's colours, as its commander is not known")
         return _making(card, own + _identity(present))
     lands = [land for land in present if land.is_land and any(kind <= land.tags for kind in kinds)]
     lands = [land for land in lands if land.name != card.name]
     if lender == "lands":
-        card = replace(card, approximated=card.approximated or "offers the colours of every land that it could copy")
+        card = card._replace(approximated=card.approximated or "offers the colours of every land that it could copy")
     else:
         kept = {"basic", *(f"type {kind}" for kind in LAND_TYPES)}
         finds = {f"finds {tag.removeprefix('type ')}" for land in lands for tag in land.tags & kept}
-        card = replace(card, tags=card.tags | finds)
+        card = card._replace(tags=card.tags | finds)
         if not lands and not own:
-            card = replace(card, approximated="finds no land in this deck, but counts as one mana")
+            card = card._replace(approximated="finds no land in this deck, but counts as one mana")
     return _making(card, own + "".join(land.makes or "" for land in lands))
 
 
 def _making(card: Card, letters: str) -> Card:
-    return replace(card, makes="".join(colour for colour in "WUBRGC" if colour in letters))
+    return card._replace(makes="".join(colour for colour in "WUBRGC" if colour in letters))
 
 
 def _identity(cards: Iterable[Card]) -> str:

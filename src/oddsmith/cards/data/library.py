@@ -39,7 +39,12 @@ def data_game(rules: Rules) -> str:
 
 
 def store_path(game: str) -> Path:
-    return Path(user_data_dir("oddsmith", appauthor=False), f"{game}.sqlite")
+    return Path(_store_name(game))
+
+
+def _store_name(game: str) -> str:
+    """Every question looks for the store, and a `Path` takes as long to make as a small list does to read."""
+    return f"{user_data_dir('oddsmith', appauthor=False)}{os.sep}{game}.sqlite"
 
 
 class Library:
@@ -94,7 +99,7 @@ class Library:
     def _store(self, game: str) -> "Store | None":
         if game not in self._stores:
             self._stores[game] = None
-            if os.path.isfile(store_path(game)):  # noqa: PTH113 (Path.is_file raises where the folder is forbidden)
+            if os.path.isfile(_store_name(game)):  # noqa: PTH113 (Path.is_file raises where the folder is forbidden)
                 from oddsmith.cards.data.store import load
 
                 try:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -43,7 +42,7 @@ def describe(lines: Sequence[Line], found: Sequence[Card | None], rules: Rules, 
             card = known[0] if known else BLANK
             fields = _written(card, line, agreed | dict(line.attributes), rules)
             fields["typed"] = typed or (card is not BLANK and card.typed) or bool(agreed) or _says_type(line)
-            cards[at] = replace(card, name=name, aliases=aliases, **fields) if known else Card(name, aliases, **fields)
+            cards[at] = card._replace(name=name, aliases=aliases, **fields) if known else Card(name, aliases, **fields)
     return [cards[at] for at in range(len(lines))]
 
 
@@ -59,7 +58,7 @@ def tagged(cards: list[Card], tags: Mapping[str, str], rules: Rules) -> list[Car
         chosen = {at for part in parts for at in sets.name(unquoted(part.words.strip()).lstrip("#"), part)}
         whole, shares = {tag for tag, share in added if share == 1}, [(tag, share) for tag, share in added if share < 1]
         cards = [
-            replace(card, typed=True, **_tags(card, whole, shares)) if at in chosen else card
+            card._replace(typed=True, **_tags(card, whole, shares)) if at in chosen else card
             for at, card in enumerate(cards)
         ]
     return cards
@@ -70,10 +69,12 @@ def _base(line: Line, data: Card | None, rules: Rules) -> Card | None:
     if not data or not known or data.cost:
         return data or known
     makes = known.makes if data.makes is None else data.makes
-    return replace(data, tags=data.tags | known.tags, makes=makes, typed=True)
+    return data._replace(tags=data.tags | known.tags, makes=makes, typed=True)
 
 
 def _aliases(name: str, lines: list[Line], cards: list[Card]) -> tuple[str, ...]:
+    if len(lines) == 1 and not cards and not lines[0].aliases and lines[0].name == name and " // " not in name:
+        return ()
     spellings = [alias for card in cards for alias in (*card.aliases, card.name)]
     spellings += [alias for line in lines for alias in (*line.aliases, line.name or line.id)]
     others = {fold(alias): alias for alias in [*spellings, name.partition(" // ")[0]] if alias != name}
@@ -97,6 +98,8 @@ def _says_type(line: Line) -> bool:
 
 def _written(card: Card, line: Line, attributes: Mapping[str, Place], rules: Rules) -> dict[str, Any]:
     """The card's fields that the player's words change."""
+    if not (attributes or line.tags or line.categories or line.shares):
+        return {}
     fields: dict[str, Any] = {}
     for key, place in attributes.items():
         try:
