@@ -108,7 +108,7 @@ class _MoveCode:
 
     def varying(self, chance: Chance, names: Registers) -> list[tuple[Node, int]]:
         code = self.code
-        given = [odds and code.value(odds, names) for _, odds in chance.table]
+        given = [None if odds is None else code.value(odds, names) for _, odds in chance.table]
         rest = code.constant(1)
         for odds in given:
             if odds is not None:

@@ -1,7 +1,6 @@
 """Why a state is worth what it is: its moves, the sum behind each, and the tree of what may follow."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
@@ -129,6 +128,7 @@ class Explainer:
             again = not option and state in path
             yield node._replace(label=f"{node.label} (again)".strip()) if again else node
             trunk = node.prefix.replace("├─", "│ ").replace("└─", "· ")
+            children: Sequence[Outcome | Option]
             children = [] if again else option.outcomes if option else self.options(state)
             for index, child in reversed([*enumerate(children)]):
                 prefix = trunk + ("└─" if index == len(children) - 1 else "├─")
@@ -201,6 +201,7 @@ def _chance(chance: int | Fraction) -> Answer:
 
 def _figure(number: int | Fraction | float) -> str:
     """A number in a sum: in full where that is short, else to four figures."""
-    if not isinstance(number, float) and (len(text := written(number)) <= 7 or abs(number) > 10**30):
+    if not isinstance(number, float) and (len(text := written(number)) <= 7 or not -(10**30) <= number <= 10**30):
         return text.removeprefix("about ")
-    return f"{to_float(number):.4g}" if abs(number) < 1000 or abs(number) == math.inf else f"{to_float(number):.6g}"
+    near = to_float(number)
+    return f"{near:.4g}" if abs(near) < 1000 else f"{near:.6g}"

@@ -54,7 +54,7 @@ class FileGame:
         self._moves = [_Move(rule, self.variables) for rule in self.rules.moves]
         deciding = set().union(*(tree.free_names(node) for rule in self.rules.moves for node in rule.conditions()))
         places = [index for index, name in enumerate(self.variables) if name in deciding]
-        self._deciding: Callable[[State], object] = itemgetter(*places or [slice(0)])
+        self._deciding: Callable[[State], object] = itemgetter(*places) if places else lambda _: None
         self._known: dict[object, list[Play]] = {}  # the moves, by the variables that decide them
 
     def payoff(self, state: State) -> Value | None:

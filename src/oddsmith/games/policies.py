@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
@@ -25,6 +26,7 @@ _KEPT = 2_000  # states in a plan that rides along
 _SHOWN_RANGES = 25
 _SHOWN_IF_ASKED = 120
 _MAP_SIDE = 40
+_MAP_SECONDS = 5  # the map rides along unasked, so rules that are slow in Python go without it
 _NAMES = 10_000  # pieces of text that are kept for use again
 
 Run = tuple[int, int, str]  # from, to, and the best move there
@@ -80,8 +82,11 @@ def move_map(explainer: Explainer) -> dict[str, Sheet]:
     spans = solution.spans()
     widest = sorted(range(len(spans)), key=lambda index: spans[index][0] - spans[index][1])
     axes = sorted(index for index in widest[:2] if spans[index][0] < spans[index][1])
-    rows = []
+    rows: list[tuple[Cell, ...]] = []
+    deadline = time.thread_time() + _MAP_SECONDS
     for point in product(*(_sampled(*spans[index], _MAP_SIDE ** (3 - len(axes))) for index in axes)):
+        if time.thread_time() > deadline:
+            return {}
         moved = dict(zip(axes, point, strict=True))
         state = tuple(moved.get(index, value) for index, value in enumerate(game.start))
         if axes and state in solution and (rank := solution.choice(state)) is not None:

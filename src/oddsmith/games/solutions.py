@@ -17,9 +17,11 @@ _PRECISION = 1e-9
 class Solution(Protocol):
     """It holds the `size` states that can be reached from the start."""
 
-    game: Model
     size: int
     exact: bool
+
+    @property
+    def game(self) -> Model: ...
 
     def __contains__(self, state: State) -> bool: ...
 

@@ -104,14 +104,14 @@ class Stager:
         return {name: Lanes(column, *span) for name, column, span in found}
 
     def _played(self, stage: Stage, batch: Batch, layer: Layer) -> Stage:
-        moves, twins, ahead, outcomes = [], dict[object, int](), [], 0
+        moves, twins, ahead, outcomes = [], dict[object, int](), list[list[Lanes]](), 0
         for allowed, branches in self._play.moves(batch):
             terms = []
             for rolled, chance, reward, following, twin in branches:
                 if twins.setdefault(twin, len(ahead)) == len(ahead):
                     ahead.append(following(rolled))
-                paid = reward(rolled.scopes)
-                paid = arrays.floats(paid) if isinstance(paid, Lanes) or paid else None
+                given = reward(rolled.scopes)
+                paid = arrays.floats(given) if isinstance(given, Lanes) or given else None
                 terms.append(Term(compact(rolled.rows), chance, paid, twins[twin]))
                 outcomes += rolled.size
             moves.append((compact(allowed.rows), terms))

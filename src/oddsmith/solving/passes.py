@@ -117,7 +117,7 @@ def _best(graph: Packed, state: int, values: Array, centre: float, margin: float
     sign = graph.signs[state]
     best, its_error = -np.inf, 0.0
     for move in range(graph.first[state], graph.first[state + 1]):
-        gain, error = _gain(graph, move, values, np.int64(state), centre, never)
+        gain, error = _gain(graph, move, values, np.int64(state), centre, never)  # type: ignore[arg-type]
         gain = sign * (gain + margin * error)
         if gain > best or np.isnan(gain):
             best, its_error = gain, error

@@ -51,7 +51,9 @@ class _System:
         holders = owners(first)
         edges, starts = members(graph.starts, moves)
         targets = graph.targets[edges]
-        waits = np.logical_and.reduceat(targets == states[holders][owners(starts)], starts[:-1]) if len(moves) else []
+        waits: Any = (
+            np.logical_and.reduceat(targets == states[holders][owners(starts)], starts[:-1]) if len(moves) else []
+        )
         rewards, slops = graph.rewards[moves], graph.slops[moves]
         with np.errstate(invalid="ignore"):
             endless = np.where(slops == 0, 0, np.where(abs(rewards) > slops, rewards * np.inf, np.nan)) + never
