@@ -50,9 +50,10 @@ def install(extras):
         make_environment()
     extras = sorted({*extras, *present})
     project = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
-    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project):
+    # Most of the dependencies' modules are never imported, and compiling them all would be most of the wait.
+    options = ["--quiet", "--no-compile", "--disable-pip-version-check"]
+    if not succeeds(PYTHON, "-m", "pip", "install", *options, "--editable", project):
         sys.exit("The install failed; pip's reason is above. Check the network connection, and run this again.")
-    succeeds(PYTHON, "-m", "compileall", ROOT / "src", quiet=True)  # as pip does for an ordinary install
     RECEIPT.write_text(" ".join([state, *extras]))
 
 
@@ -66,6 +67,7 @@ def become(*arguments):
 
 
 def main(words):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use, and that must be kept
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("oddsmith needs Python {}.{} or later, and this is {}.{}.".format(*OLDEST_PYTHON, *sys.version_info))
     if words[:1] == ["test"]:

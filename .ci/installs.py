@@ -145,7 +145,8 @@ def from_wheel(folder: Path) -> str:
 
 def from_git(folder: Path) -> str:
     install = Install(folder)
-    install.pip("install", f"git+{ROOT.as_uri()}")
+    install.pip("install", "--no-compile", f"git+{ROOT.as_uri()}")
+    install.run("python", "-c", IMPORT_ALL)  # compiles what is used, as pip would have, while that can be kept
     with install.read_only():
         use_every_command(install)
     require(any(install.home.rglob("*.nbi")), "a read-only install kept no compiled kernel in the user's cache")
