@@ -49,8 +49,9 @@ def beside_icepool():
         theirs = getattr(peer, ours.__name__)
         if [row.exact for row in ours().rows] != theirs():
             raise SystemExit(f"the two disagree on {ours.__name__}")
-        # In turns, so that both meet the same state of the machine.
-        slow, fast = map(min, zip(*[(best_time(theirs, 1), best_time(ours, 5)) for _ in range(15)], strict=True))
+        # In turns, so that both meet the same state of the machine; the turn with the median ratio is shown.
+        turns = [(best_time(theirs, 3), best_time(ours, 3)) for _ in range(11)]
+        slow, fast = sorted(turns, key=lambda turn: turn[0] / turn[1])[5]
         yield ours.__name__.replace("_", " "), 1000 * fast, 1000 * slow, slow / fast
 
 

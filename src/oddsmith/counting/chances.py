@@ -51,12 +51,12 @@ class Engines:
     def _draws(self, query: Query, kinds: Kinds, cut: Cut, quotas: tuple[Quota, ...], copies: Hand) -> Draws:
         by_zone = by_zone_is_cheaper(copies, cut.sizes[:-1])
         key = (query, kinds, cut.zones, quotas, by_zone)
-        if key not in self._kept:
+        if (found := self._kept.get(key)) is None:
             terms = sum(len(draws.layout.known) for draws in self._kept.values())
             if len(self._kept) >= _KEPT_ENGINES or terms > _KEPT_TERMS:
                 self._kept.clear()
-            self._kept[key] = Draws(query, kinds, cut.zones, quotas, by_zone=by_zone)
-        return self._kept[key]
+            found = self._kept[key] = Draws(query, kinds, cut.zones, quotas, by_zone=by_zone)
+        return found
 
     def shuffled(self, query: Query, kinds: Kinds, cut: Cut, copies: Hand, sizes: Sequence[int]) -> list[Spread]:
         """After a plain shuffle, for each of `sizes` of the last zone."""

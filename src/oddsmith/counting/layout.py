@@ -88,15 +88,15 @@ class Layout:
     def _term(self, query: Query) -> Term:
         if not isinstance(query, tuple):
             return terms.done(self.known, query)
+        if isinstance(query, Join):  # equal ones become one term anyway, and hashing one walks all of it
+            return terms.joined(self.known, TRUE if query.decisive else FALSE, [*map(self._term, query.parts)])
         return self._built.get(query) or self._built.setdefault(query, self._build(query))
 
-    def _build(self, query: Linear | AtLeast | Match | Join | Apply) -> Term:
+    def _build(self, query: Linear | AtLeast | Match | Apply) -> Term:
         if isinstance(query, AtLeast):
             tally = self._tally(query.counts)
             self._note(tally.adds, max(query.need, 0) if tally.last_down < 0 else MAX_DECK)
             return tally.reaching(query.need, -1)
-        if isinstance(query, Join):
-            return terms.joined(self.known, TRUE if query.decisive else FALSE, [*map(self._term, query.parts)])
         if isinstance(query, Apply):
             return terms.applied(self.known, query.function, [*map(self._term, query.parts)], query.place)
         if isinstance(query, Linear):

@@ -65,14 +65,14 @@ class Tally:
     def __init__(self, known: Known, adds: Mapping[int, Value]) -> None:
         self.known = known
         self.adds = adds
-        self.cells = 0
-        self.last_up = self.last_down = -1
+        cells, up, down = 0, -1, -1
         for cell, add in adds.items():
-            self.cells |= 1 << cell
-            if add >= 0 and cell > self.last_up:
-                self.last_up = cell
-            elif add < 0 and cell > self.last_down:
-                self.last_down = cell
+            cells |= 1 << cell
+            if add >= 0 and cell > up:
+                up = cell
+            elif add < 0 and cell > down:
+                down = cell
+        self.cells, self.last_up, self.last_down = cells, up, down
 
     def reaching(self, need: Value, cell: int) -> Term:
         """Whether the cells after `cell` add at least `need`."""
