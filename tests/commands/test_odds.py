@@ -223,3 +223,9 @@ def test_a_simulation_is_the_same_on_any_number_of_cores():
     assert alone == shared
     assert alone.low < chance("4 A; 9 B", question, keep="A") < alone.high
     assert alone != oddsmith.odds("4 A; 9 B", question, **{**options, "seed": 6}).rows[0]
+
+
+def test_counts_in_a_spreadsheets_scientific_notation():
+    assert chance("Count;Name\n4.00E+00;Opt\n5,6E+01;Island\n", "Opt", seen=1) == Fraction(4, 60)
+    with pytest.raises(oddsmith.OddsmithError, match="not a number of copies"):
+        chance("Count,Name\n4.5E+00,Opt\n56,Island\n", "Opt")

@@ -131,8 +131,10 @@ def read_tags(words: str, place: Place) -> Iterator[tuple[str, Fraction]]:
 
 
 def whole_count(words: str, place: Place) -> int:
-    """A count as a cell or an XML attribute holds it: `4`, `4x`, or a spreadsheet's `4.0`."""
-    found = re.fullmatch(r"[x×]?([0-9]+)(?:[.,]0{1,2}|(?:[.,]0+)?e\+?0+|\s?[x×])?", words.strip(), re.IGNORECASE)
+    """A count as a cell or an XML attribute holds it: `4`, `4x`, or a spreadsheet's `4.0` or `2.4E+01`."""
+    if re.fullmatch(r"(?i)[0-9]{1,9}(?:[.,][0-9]{1,20})?e\+?[0-9]{1,2}", words.strip()):
+        words = str(number) if (number := Fraction(words.replace(",", "."))).denominator == 1 else words
+    found = re.fullmatch(r"[x×]?([0-9]+)(?:[.,]0{1,2}|\s?[x×])?", words.strip(), re.IGNORECASE)
     if not found:
         raise OddsmithError(f'"{words[:40]}" is not a number of copies', "Write a whole number, 0 or more.", place)
     if len(found[1]) > 9 or int(found[1]) > MAX_DECK:
