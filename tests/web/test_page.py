@@ -124,7 +124,9 @@ def test_tagging_and_asking(page):
 
     tab(page, "Ask")
     page.get_by_label("Card or tag 1").select_option("#burn")
-    page.get_by_label("When 1").select_option("by turn 2")
+    when = page.get_by_label("When 1").element_handle()
+    expect(page.locator("body")).to_contain_text("by turn 1–10; #burn = ")
+    when.select_option("by turn 2")  # the answer's arrival has not replaced the menu
     question = page.get_by_role("combobox", name="The question")
     expect(question).to_have_value("#burn >= 1 by turn 2")
     expect(page.locator(".figure .number")).to_have_text(percent(1 - Fraction(comb(52, 8), comb(60, 8))))

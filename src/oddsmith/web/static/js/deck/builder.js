@@ -34,6 +34,7 @@ export function written({ clauses, joint }) {
 
 export class Builder {
   element = h("div.builder");
+  #drawn = {};
 
   /** `state` holds `clauses` and `joint`. */
   constructor(list, state, changed) {
@@ -41,7 +42,12 @@ export class Builder {
   }
 
   draw() {
-    const { clauses } = this.state;
+    const { clauses, joint } = this.state;
+    // Drawing the same menus again would close the one that the player has just opened.
+    const costs = this.list.spells.map((card) => card.cost);
+    const shown = JSON.stringify([clauses, joint, subjects(this.list), costs, this.list.playsLands, this.list.landsWord]);
+    if (this.#drawn.clauses === clauses && this.#drawn.shown === shown) return;
+    this.#drawn = { clauses, shown };
     const add = () => {
       clauses.push(clause(subjects(this.list)[0][0], { turn: clauses.at(-1).turn }));
       this.changed();
