@@ -10,7 +10,7 @@ from oddsmith.text import fold
 
 def shown_tags(card: Card, rules: Rules) -> list[str]:
     """The card's tags and shares, with the game's own word for a land first and without the other word."""
-    land = ["power" if rules.influence else "land"] if card.is_land else []
+    land = [rules.land] if card.is_land else []
     shares = [f"{_tag(tag)}:{share}" for tag, share in card.shares]
     return [*land, *map(_tag, sorted(card.tags - LAND_TAGS)), *shares]
 
