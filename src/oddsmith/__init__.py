@@ -56,7 +56,7 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
     module = "games.protocol" if name == "Game" else f"commands.{name.partition('_')[0]}"
-    return getattr(import_module(f"oddsmith.{module}"), name)
+    return globals().setdefault(name, getattr(import_module(f"oddsmith.{module}"), name))
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,7 @@
 """How a question about a deck was read and what was assumed, in words, to stand beside its numbers."""
 
 from collections.abc import Iterable, Sequence
+from operator import sub
 from typing import NamedTuple
 
 from oddsmith.commands.deck_options import DeckSetup
@@ -10,6 +11,7 @@ from oddsmith.decks.cards.deck import BLANK, LAND_TAGS
 from oddsmith.decks.cards.deck_limits import new_breaches
 from oddsmith.decks.cards.game_rules import Rules
 from oddsmith.decks.cards.left_out import left_out
+from oddsmith.decks.counting.card_pool import CardPool
 from oddsmith.decks.counting.deck_context import DeckContext
 from oddsmith.decks.counting.moments import Clock
 from oddsmith.decks.counting.mulligan.habits import Habits
@@ -18,16 +20,15 @@ from oddsmith.notes import Note
 
 _NAMED = 6  # cards that the reading of one name lists
 
-Part = tuple[int, str]  # the card's place in the deck, and its name with a % for the number of copies
-
 
 class SweepFacts(NamedTuple):
-    """What one part of a sweep found out on the way to its numbers."""
+    """What one part of a sweep found out on the way to its numbers. `names` has the cards that each stands for."""
 
+    pool: CardPool
     copies: tuple[int, ...]
     blanks: int
     clocks: Sequence[Clock]
-    names: dict[str, list[Part]]
+    names: dict[str, Members]
     notes: Sequence[str]
     warnings: Sequence[str]
     aim: str
@@ -53,30 +54,18 @@ def reading(context: DeckContext, clocks: Sequence[Clock], aim: str) -> SweepFac
         else:
             text = f"no card is tagged #{tag}, so a hand with no {tag} is not dealt again, as it would be"
             warnings.append(Note(text, "unknown-tag"))
-    if any(card.shares for card in deck.cards):
+    if names.pool.has_shares:
         notes.append("a share is a rule of thumb: that part of the copies, picked at random, carries the tag")
     return SweepFacts(
-        tuple(copies - gone for copies, gone in zip(context.copies, context.gone, strict=True)),
-        context.copies[-1] if deck.cards[-1] == BLANK else 0,
+        names.pool,
+        tuple(map(sub, context.copies, context.gone)),
+        context.copies[-1] if names.cards[-1] == BLANK else 0,
         clocks,
-        {name: _parts(context, members) for name, members in names.sets.readings.items()},
+        dict(names.sets.readings),
         notes,
         warnings,
         aim,
     )
-
-
-def _parts(context: DeckContext, members: Members) -> list[Part]:
-    pool = context.names.pool
-    if len(pool.cards) == len(pool.listed):
-        return [(at, f"% {pool.cards[at].name}") for at in sorted(members)]
-    parts = []
-    for origin in sorted({pool.origins[member] for member in members}):
-        card = pool.listed[origin]
-        partly = card.shares and sum(pool.origins[member] == origin for member in members) < 2 ** len(card.shares)
-        share = f"{card.shares[0][1]} of " if len(card.shares) == 1 else "a share of "
-        parts.append((origin, f"{share if partly else ''}% {card.name}"))
-    return parts
 
 
 def span(numbers: Iterable[int]) -> str:
@@ -87,9 +76,9 @@ def span(numbers: Iterable[int]) -> str:
 def assumptions(setup: DeckSetup, readings: Sequence[SweepFacts]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The notes and the warnings of a whole sweep."""
     rules, habits = setup.decklist.rules, setup.habits
-    names = {name: parts for each in readings for name, parts in each.names.items()}
-    copies = [*map(span, zip(*(each.copies for each in readings), strict=True))] if names else []
-    read = [_meaning(name, parts, copies, readings) for name, parts in names.items()]
+    names = {name: (each.pool, members) for each in readings for name, members in each.names.items()}
+    copies = [*map(span, zip(*[each.copies for each in readings], strict=True))]
+    read = [_meaning(name, *cards, copies, readings) for name, cards in names.items()]
     notes = ["; ".join([_deck_line(setup, readings), *read]), *_opening(habits, rules, readings[0].aim)]
     notes += dict.fromkeys(note for each in readings for note in each.notes)
     warnings = dict.fromkeys(warning for each in readings for warning in each.warnings)
@@ -130,11 +119,17 @@ def _deck_line(setup: DeckSetup, readings: Sequence[SweepFacts]) -> str:
     return ", ".join(parts)
 
 
-def _meaning(name: str, parts: list[Part], copies: Sequence[str], readings: Sequence[SweepFacts]) -> str:
+def _meaning(name: str, pool: CardPool, members: Members, copies: Sequence[str], readings: Sequence[SweepFacts]) -> str:
     """`copies` has each card's number of copies over the sweep, in words."""
-    cards = [words.replace("%", copies[origin], 1) for origin, words in parts]
+    origins = sorted(map(pool.origins.__getitem__, members))
+    cards = []
+    for origin in dict.fromkeys(origins):
+        card = pool.listed[origin]
+        cards.append(f"{copies[origin]} {card.name}")
+        if card.shares and origins.count(origin) < 2 ** len(card.shares):
+            cards[-1] = f"{'a share' if card.shares[1:] else card.shares[0][1]} of {cards[-1]}"
     if len(cards) > _NAMED:
-        rest = span(sum(each.copies[origin] for origin, _ in parts[_NAMED - 1 :]) for each in readings)
+        rest = span(sum(each.copies[origin] for origin in sorted({*origins})[_NAMED - 1 :]) for each in readings)
         cards[_NAMED - 1 :] = [f"{rest} more"]
     return f"{name} = {' + '.join(cards) or 'no card'}"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from fractions import Fraction
 from itertools import islice, product
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from oddsmith.commands.options import Number, Sweep
 from oddsmith.decks.cards.game_rules import Side
@@ -31,15 +31,15 @@ def number(given: Number, origin: str) -> Value:
 
 def values(given: Sweep, origin: str) -> list[Value]:
     """The values of `4`, `0..8`, `10,20,50`, `0.1..0.9:0.1`, or of any iterable of these, without repeats."""
+    if isinstance(given, int) or not isinstance(given, Iterable):
+        return [number(given, origin)]
     if isinstance(given, str):
         given = _bare_numbers(given)
         whole = Place.whole(given, origin)
         parts = [whole.part(*found.span()) for found in re.finditer(r"(?:\([^()]*\)|[^,])+", given)] or [whole]
         found = (value for part in parts for value in _stretch(part))
-    elif isinstance(given, Iterable):
-        found = (value for item in given for value in values(item, origin))
     else:
-        return [number(given, origin)]
+        found = (value for item in given for value in values(item, origin))
     result = list(islice(found, MAX_POINTS + 1))
     if len(result) > MAX_POINTS:
         raise _too_many(f"over {MAX_POINTS:,}", Place(origin=origin))
@@ -64,12 +64,11 @@ def count(given: Number, origin: str) -> int:
 
 
 def sides(given: str | Sequence[str]) -> list[Side]:
-    known: dict[str, Side] = {"play": "play", "draw": "draw"}
     words = [word.strip().lower() for word in (given.split(",") if isinstance(given, str) else given)]
     for word in words or [""]:
-        if word not in known:
+        if word not in ("play", "draw"):
             raise BadValueError(f'"{word}" is not a side', "Write play, draw or play,draw.", Place(origin="--on"))
-    return [known[word] for word in dict.fromkeys(words)]
+    return cast(list[Side], [*dict.fromkeys(words)])
 
 
 def variables(given: Mapping[str, Sweep] | None) -> dict[str, list[Value]]:

@@ -38,10 +38,10 @@ from oddsmith.language import tree
 from oddsmith.language.arithmetic import RELATIONS, plain
 from oddsmith.language.mistakes import explain, range_advice
 from oddsmith.language.tree import Node
+from oddsmith.support.text import MAX_DIGITS
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 100
-MAX_DIGITS = 4_000
 
 _TOKEN = re.compile(
     r"""(?P<name>[^\W\d]\w*)
@@ -57,9 +57,8 @@ _RESERVED = _KEYWORDS | {"true", "false"}
 _FOLDS = ("sum", "any", "all", "min", "max")
 _LONG_CHAIN = 8
 
-_GIVEN, _IF, _OR, _AND, _NOT, _MOMENT, _COMPARE, _ADD, _TIMES, _SIGN, _POWER, _UNION, _OVERLAP, _TILDE, _ATOM = range(
-    15
-)
+_GIVEN, _IF, _OR, _AND, _NOT, _MOMENT, _COMPARE = range(7)
+_ADD, _TIMES, _SIGN, _POWER, _UNION, _OVERLAP, _TILDE, _ATOM = range(7, 15)
 _INFIX = {
     "given": _GIVEN,
     "if": _IF,
@@ -112,9 +111,8 @@ class _Parser:
         self.cards = cards
         self.tokens = [*_TOKEN.finditer(source.text, source.start, source.end)]
         # Each token in lower case, or in a sign's usual spelling; then an empty one for the end.
-        self.words = [_SPELLINGS.get(word := token.group(), word).lower() for token in self.tokens] + [""]
-        self.at = 0
-        self.depth = 0
+        self.words = [_SPELLINGS.get(word := token[0], word).lower() for token in self.tokens] + [""]
+        self.at = self.depth = self.binds = 0
 
     def take(self, word: str) -> bool:
         found = self.words[self.at] == word
@@ -139,10 +137,7 @@ class _Parser:
         return Place(text, self.tokens[first].start(), self.tokens[self.at - 1].end(), origin, line)
 
     def expression(self, least: int = _GIVEN) -> Node:
-        return self.climb(least)[0]
-
-    def climb(self, least: int) -> tuple[Node, int]:
-        """An expression whose operators bind at least so tightly, and how tightly its outermost one does."""
+        """An expression whose operators bind at least so tightly. This sets `binds` to that of its outermost one."""
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise self.too_deep()
@@ -160,7 +155,8 @@ class _Parser:
         while least <= (level := _INFIX.get(self.words[self.at], -1)) < binds:
             node, binds = self.infix(node, level, first), level
         self.depth -= 1
-        return node, binds
+        self.binds = binds
+        return node
 
     def infix(self, left: Node, level: int, first: int) -> Node:
         op = self.words[self.at]
@@ -198,22 +194,21 @@ class _Parser:
 
     def atom(self) -> Node:
         first, word = self.at, self.words[self.at]
+        sort = word and self.tokens[first].lastgroup
+        if word == "[" and not self.cards:
+            return self.bag()
+        if word != "(" and (sort in ("", "sign") or word in _KEYWORDS):
+            raise self.mistake()
+        text = self.tokens[first][0]
+        self.at += 1
+        if sort == "name" and word not in _RESERVED:
+            return self.call(first) if self.words[self.at] == "(" else tree.Name(self.since(first), text)
+        if sort == "name":
+            return tree.Number(self.since(first), int(word == "true"))
         if word == "(":
-            self.at += 1
             inside = self.expression()
             self.expect(")")
             return replace(inside, place=self.since(first))
-        sort = word and self.tokens[first].lastgroup
-        if sort in ("", "sign") or word in _KEYWORDS:
-            if word == "[" and not self.cards:
-                return self.bag()
-            raise self.mistake()
-        text = self.tokens[first].group()
-        self.at += 1
-        if sort == "name" and word in _RESERVED:
-            return tree.Number(self.since(first), int(word == "true"))
-        if sort == "name":
-            return self.call(first) if self.take("(") else tree.Name(self.since(first), text)
         if sort == "tag":
             return tree.Name(self.since(first), text[1:], "tag")
         if sort == "quoted":
@@ -238,6 +233,7 @@ class _Parser:
 
     def call(self, first: int) -> Node:
         function = self.words[first]
+        self.expect("(")
         arguments = [] if self.words[self.at] == ")" else [self.argument()]
         if arguments and not isinstance(arguments[0], tree.Range | tree.Relation) and self.take("for"):
             return self.fold(first, arguments[0])
@@ -273,8 +269,8 @@ class _Parser:
 
     def expression_or_range(self) -> Node:
         first = self.at
-        low, binds = self.climb(_GIVEN)
-        if binds < _ADD or not self.take(".."):
+        low = self.expression()
+        if self.binds < _ADD or not self.take(".."):
             return low
         high = self.expression(_ADD)
         return tree.Range(self.since(first), low, high)

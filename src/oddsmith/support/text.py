@@ -14,6 +14,7 @@ from pathlib import Path
 from oddsmith.errors import BadFileError, FileAccessError, OddsmithError, PastLimitError, Place, suggestion
 
 MAX_FILE_BYTES = 5_000_000
+MAX_DIGITS = 4_000  # of a typed number
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Other code pages, read as Windows-1252 ("Ëåñ" for "Лес", "ƒfƒb" for "デッ"), and other bytes, read as UTF-16.

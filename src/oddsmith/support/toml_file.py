@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oddsmith.errors import BadFileError, OddsmithError, Place, suggestion
-from oddsmith.support.text import read_text, straight_quotes, unfenced
-
-MAX_DIGITS = 4_000
+from oddsmith.support.text import MAX_DIGITS, read_text, straight_quotes, unfenced
 
 _QUOTE_IT = 'Put words, fractions and expressions in quotes, as in when = "left > 1" or p = "1/3".'
 

@@ -143,7 +143,7 @@ class Curve:
         """
         context, cards, cost = self.context, self.context.names.pool.cards, spell.cost
         lands = frozenset(context.names.sets.tagged.get("land", ()))
-        if not lands or context.habits.in_progress or len(cards) > len(context.copies):
+        if not lands or context.habits.in_progress or context.names.pool.has_shares:
             return None
         counts = q.total((q.count(lands, q.NOW), 2), (drawn, 1))
         opening = context.opening(counts, clock, aim)

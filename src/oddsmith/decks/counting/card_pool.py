@@ -31,14 +31,15 @@ class CardPool:
         self.cards: list[Card] = []
         self.origins: list[int] = []
         for origin, card in enumerate(cards):
-            if len(card.shares) > MAX_SHARES:
-                cause = f'"{card.name}" has more than the limit of {MAX_SHARES} shares'
-                raise OddsmithError(cause, "Give each group of copies a line of its own, with whole tags.")
             twins = [card]
             for tag, _ in card.shares:
+                if len(card.shares) > MAX_SHARES:
+                    cause = f'"{card.name}" has more than the limit of {MAX_SHARES} shares'
+                    raise OddsmithError(cause, "Give each group of copies a line of its own, with whole tags.")
                 twins = [twin for plain in twins for twin in (plain, plain._replace(tags=plain.tags | {tag}))]
             self.cards += twins
             self.origins += [origin] * len(twins)
+        self.has_shares = len(self.cards) > len(cards)
 
     def versions(self, kinds: Kinds, copies: Hand, gone: Hand, held: Hand) -> dict[Split, Value]:
         """Each version's chance. The three counts are of the deck's own cards."""
@@ -53,7 +54,7 @@ class CardPool:
             else:
                 library[kind_of[at]] += total - out
                 hand[kind_of[at]] += in_hand
-            at += 2 ** len(card.shares)
+            at += 1 << len(card.shares)
         versions: dict[Split, Value] = {(tuple(library), tuple(hand)): 1}
         for places, twins in shared:
             before, versions = versions, defaultdict(int)

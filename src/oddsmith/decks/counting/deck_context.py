@@ -1,6 +1,6 @@
 """One deck at one point of a sweep, ready for questions."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.decks.cards.card_sets import Members, Sets
@@ -17,7 +17,7 @@ from oddsmith.decks.counting.spreads import Engines, Spread, mixed
 from oddsmith.decks.counting.translate import Frame, Translator
 from oddsmith.decks.lists.picks import pick, pick_hand, without
 from oddsmith.errors import Place
-from oddsmith.language.tree import Node, Value, free_names
+from oddsmith.language.tree import Call, Node, Value, free_names
 
 
 class DeckNames:
@@ -101,7 +101,7 @@ class DeckContext:
         self.nows = nows
         for name in variables:
             self.names.translator.check_variable(name)
-        self.copies = tuple(entry.copies for entry in deck.entries)
+        self.copies = tuple([entry.copies for entry in deck.entries])
         self.gone = self._counts(pick(deck, habits.gone, "--gone") if habits.gone else ())
         self.size = sum(self.copies) - sum(self.gone)
         self.drawable = self.size - deck.rules.prizes
@@ -110,8 +110,8 @@ class DeckContext:
     def with_deck(self, deck: Deck) -> "DeckContext":
         return DeckContext(deck, self.variables, self.habits, NamesCache())
 
-    def frame(self, clock: Clock) -> Frame:
-        return Frame(self.variables if clock.turn is None else {**self.variables, "turn": clock.turn}, clock)
+    def frame(self, clock: Clock, mean: Callable[[Call, Frame], Query] | None = None) -> Frame:
+        return Frame(self.variables if clock.turn is None else {**self.variables, "turn": clock.turn}, clock, mean)
 
     def chances(self, query: Query, clock: Clock, aim: Query | None) -> Spread:
         """The chance of each value, for a player whose choices go by the mean of `aim`."""

@@ -36,7 +36,11 @@ class Evaluator:
         self.context = context
         self.clock = clock
         self.nodes = nodes
-        self.frame = context.frame(clock)._replace(mean=self._mean)
+
+    @property
+    def frame(self) -> Frame:
+        """Not stored: it refers to this evaluator, and the cycle would keep every term until a garbage collection."""
+        return self.context.frame(self.clock, self._mean)
 
     def query(self, node: Node, frame: Frame | None = None) -> Query:
         frame = frame or self.frame

@@ -91,6 +91,10 @@ class QueryLayout:
         self._built: dict[Query, Term] = {}
         self.start = self._term(query)
 
+    def __del__(self) -> None:
+        """The terms and `known` refer to each other, so they would otherwise wait for the garbage collector."""
+        self.known.clear()
+
     def _term(self, query: Query) -> Term:
         if not isinstance(query, tuple):
             return terms.done(self.known, query)
@@ -100,15 +104,12 @@ class QueryLayout:
 
     def _build(self, query: Linear | AtLeast | CanFill | Apply) -> Term:
         if isinstance(query, AtLeast):
-            tally = self._tally(query.counts)
-            self._note(tally.adds, max(query.need, 0) if tally.last_down < 0 else MAX_DECK)
-            return tally.reaching(query.need, -1)
+            return self._tally(query.counts, query.need).reaching(query.need, -1)
         if isinstance(query, Apply):
             return terms.applied(self.known, query.function, [*map(self._term, query.parts)], query.place)
         if isinstance(query, Linear):
-            tally = self._tally(query.counts)
-            self._note(tally.adds, MAX_DECK)
-            return tally.summing(query.offset, [(self._term(part), weight) for part, weight in query.parts], -1)
+            parts = [(self._term(part), weight) for part, weight in query.parts]
+            return self._tally(query.counts, MAX_DECK).summing(query.offset, parts, -1)
         gifts = {
             cell: gift
             for card, cells in self._cells_of_first.items()
@@ -120,7 +121,7 @@ class QueryLayout:
         self.closing.add(supply.last)
         return supply.meeting(supply.matcher.start, query.need.cards, -1)
 
-    def _tally(self, counts: Counts) -> terms.Tally:
+    def _tally(self, counts: Counts, enough: int) -> terms.Tally:
         if (tally := self._tallies.get(counts)) is None:
             adds: dict[int, Value] = {}
             for members, when, each in counts:
@@ -130,6 +131,7 @@ class QueryLayout:
                             adds[cell] = adds.get(cell, 0) + each
             tally = self._tallies[counts] = terms.Tally(self.known, adds)
             self.closing.update((tally.last_up, tally.last_down))
+        self._note(tally.adds, enough if tally.last_down < 0 else MAX_DECK)
         return tally
 
     def _note(self, cells: Mapping[int, object], enough: int) -> None:

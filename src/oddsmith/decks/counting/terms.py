@@ -192,8 +192,8 @@ def joined(known: Known, decisive: Term, parts: Iterable[Term], cell: int = 0, c
             waiting.append(part)
     if len(waiting) < 2 or not cells:  # with no cell left, the parts are all faults
         return waiting[0] if waiting else FALSE if decisive is TRUE else TRUE
-    name = (decisive, frozenset(waiting))
-    return known.get(name) or known.setdefault(name, Junction(known, cells, *name))
+    name = (decisive, rest := frozenset(waiting))
+    return known.get(name) or known.setdefault(name, Junction(known, cells, decisive, rest))
 
 
 class Junction(Term):

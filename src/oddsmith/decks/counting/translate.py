@@ -88,16 +88,15 @@ class Translator:
         raise misplaced(node)
 
     def _truth(self, node: Node, frame: Frame) -> Query:
-        """The node as a condition. Bare names are cached, since a list of combos repeats them."""
+        """An operand of `and` or `or`. Names are cached, since a list of combos repeats them."""
         if type(node) is not tree.Name or node.text in frame.variables:
             return self.number(node, frame)
         key = (node.text, node.style, frame.when)
-        if key not in self._seen:
-            if node.text.lower() == "turn":
-                return self.number(node, frame)
-            members = self.sets.members(node, frame.variables)
-            self._seen[key] = q.AtLeast(((members, frame.when, 1),), 1) if members else 0
-        return self._seen[key]
+        if (found := self._seen.get(key)) is None:
+            found = q.truth(self._name(node, frame))
+            if isinstance(found, tuple):  # else it may be the turn
+                self._seen[key] = found
+        return found
 
     def _name(self, node: tree.Name, frame: Frame) -> Query:
         if node.style == "bare":

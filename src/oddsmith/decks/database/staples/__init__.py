@@ -17,7 +17,7 @@ GAMES_WITH_STAPLES = ("pokemon", "yugioh")
 
 def has_staple(game: str, names: Iterable[str]) -> bool:
     """This is asked of every list of these games, and so it parses no TOML."""
-    return game in GAMES_WITH_STAPLES and any(staple_name(game, name) for name in names)
+    return game in GAMES_WITH_STAPLES and any(map(_names(game).get, map(fold, map(plain_name, names))))
 
 
 def staple_name(game: str, name: str) -> str:
