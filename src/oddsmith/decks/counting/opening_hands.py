@@ -1,5 +1,7 @@
 """Opening hands, as counts of each kind of card, and how a game deals them."""
 
+from bisect import bisect
+from itertools import accumulate
 from math import comb, gcd, lcm, prod
 from operator import sub
 from random import Random
@@ -56,6 +58,12 @@ class Demand(NamedTuple):
     kinds: frozenset[int]
     weights: dict[int, int]
 
+    @property
+    def at_most(self) -> list[float]:
+        """The chance of each such number or fewer."""
+        sums = [*accumulate(self.weights.get(n, 0) for n in range(self.size + 1))]
+        return [each / sums[-1] for each in sums]
+
 
 class Dealer(NamedTuple):
     """Deals from `counts` copies of each kind.
@@ -89,11 +97,11 @@ class Dealer(NamedTuple):
 
     def sample(self, taken: int, random: Random) -> list[int]:
         """The kinds of the cards in one hand, dealt after this many mulligans."""
-        size, kinds, weights = self.demand(taken)
-        [demanded] = random.choices([*weights], [*weights.values()])
+        size, kinds, _ = demand = self.demand(taken)
         pile = [kind for kind, copies in enumerate(self.counts) for _ in range(copies)]
-        hand = random.sample([kind for kind in pile if kind in kinds], demanded)
-        return hand + random.sample([kind for kind in pile if kind not in kinds], size - demanded)
+        pile.sort(key=lambda _: random.random())  # unlike `shuffle`, the same in every Python
+        demanded = bisect(demand.at_most, random.random()) if kinds else 0
+        return [k for k in pile if k in kinds][:demanded] + [k for k in pile if k not in kinds][: size - demanded]
 
     def demand(self, taken: int) -> Demand:
         deal = self.rules.deals(self.on)[taken]

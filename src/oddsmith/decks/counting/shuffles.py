@@ -2,57 +2,40 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
-from numpy.random import Generator
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from oddsmith.decks.counting.card_stream import Ints, slots_for, take_card, uniform
 from oddsmith.decks.counting.deck_context import CountingPlan
 from oddsmith.decks.counting.mulligan.habits import OpeningPlayer
 from oddsmith.decks.counting.query_layout import Cell, Hand, QueryLayout, outcome
 from oddsmith.decks.counting.terms import Term
 from oddsmith.language.tree import Value
 from oddsmith.support.confidence import Batch
-from oddsmith.support.kernels import kernel
+from oddsmith.support.kernels import lean_kernel
 
 Counts = NDArray[np.int32]  # a row for each game, a column for each kind
-Numbers = NDArray[np.int64]
 Tally = Counter[tuple[Value | None, ...]]  # None is for a game that `given` leaves out
 
 _GAMES_AT_ONCE = 50_000
+# Each step of a game has a stream of its own, whose seed is the game's plus one of these, or plus the zone's number.
+_PARTING, _REDRAW, _DEAL = -1, -2, -3
 
 
-@kernel
-def _draw(piles: Counts, wanted: Numbers, kinds: Numbers, seed: np.uint64, in_step: bool) -> Counts:
-    """Take `wanted[game]` cards at random from the `kinds` of each pile. The generator is SplitMix64.
-
-    This changes `piles`. With `in_step`, a game's random numbers do not depend on how many earlier games used.
-    """
-    drawn, first = np.zeros_like(piles), seed
+@lean_kernel
+def _take(slots: Ints, piles: Counts, group_of: Ints, wanted: Ints, seeds: Ints) -> None:
+    """Take `wanted[game, group]` cards of each group out of each game's pile. This changes `piles` and `wanted`."""
     for game in range(len(piles)):
-        if in_step:
-            seed = first + np.uint64(game << 16) * np.uint64(0x9E3779B97F4A7C15)
-        left = 0
-        for kind in kinds:
-            left += piles[game, kind]
-        for _ in range(min(wanted[game], left)):
-            seed += np.uint64(0x9E3779B97F4A7C15)
-            bits = (seed ^ (seed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-            bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-            card = np.int64((((bits ^ (bits >> np.uint64(31))) >> np.uint64(16)) * np.uint64(left)) >> np.uint64(48))
-            at = 0
-            for kind in kinds:  # with no branch to mispredict
-                card -= piles[game, kind]
-                at += int(card >= 0)
-            piles[game, kinds[at]] -= 1
-            drawn[game, kinds[at]] += 1
-            left -= 1
-    return drawn
+        place = 0
+        for _ in range(wanted[game].sum()):
+            place = take_card(slots, piles[game], group_of, wanted[game], seeds[game], place)[1]
 
 
 def tally(plans: Sequence[CountingPlan], batch: Batch) -> Tally:
     """How many of the batch's games end in each tuple of values, one for each plan. The plans share their shuffles."""
-    played = [_played(plan, batch, number if len(plans) > 1 else None) for number, plan in enumerate(plans)]
+    played = [_played(plan, batch, plans[0].versions[0].copies) for plan in plans]
     sizes = [len(values) for values, _ in played]
     codes, counts = np.unique(np.ravel_multi_index([games for _, games in played], sizes), return_counts=True)
     columns = [
@@ -61,26 +44,25 @@ def tally(plans: Sequence[CountingPlan], batch: Batch) -> Tally:
     return Counter(dict(zip(zip(*columns, strict=True), counts.tolist(), strict=True)))
 
 
-def _played(plan: CountingPlan, batch: Batch, paired: int | None) -> tuple[list[Value | None], Numbers]:
-    """The values that came up, and which one each game had. `paired` numbers a plan that shares its shuffles."""
+def _played(plan: CountingPlan, batch: Batch, like: Hand) -> tuple[list[Value | None], Ints]:
+    """The values that came up, and which one each game had. The shuffles are nearly those of the deck `like`."""
     random = np.random.default_rng(batch.seed)
-    own = random if paired is None else np.random.default_rng([batch.seed, 1 + paired])
     cells = [Cell(kind, zone) for kind in range(len(plan.kinds)) for zone in range(len(plan.cut.zones))]
     numbers: dict[Value | None, int] = {}
-    chunks = []
-    shares = own.multinomial(batch.games, [float(version.chance) for version in plan.versions])
-    for version, games in zip(plan.versions, shares, strict=True):
-        for first in range(0, games, _GAMES_AT_ONCE):
-            shared = random if len(plan.versions) == 1 else own
-            zones = _Games(plan, version.copies, shared, own).play(min(_GAMES_AT_ONCE, games - first), version.opener)
+    played = np.zeros(batch.games, np.int64)
+    seeds, lots = random.integers(2**62, size=batch.games), random.random(batch.games)
+    picked = np.searchsorted(np.cumsum([float(version.chance) for version in plan.versions[:-1]]), lots)
+    for number, (_, copies, opener) in enumerate(plan.versions):
+        games, shuffler = np.flatnonzero(picked == number), _Shuffler(plan, copies, like)
+        for some in (games[first : first + _GAMES_AT_ONCE] for first in range(0, len(games), _GAMES_AT_ONCE)):
+            zones = shuffler.play(seeds[some], opener)
             layout = QueryLayout(plan.query, plan.kinds, plan.cut.zones, cells)
             values, at = _outcomes(layout.start, [zones[zone][:, kind] for kind, zone in cells])
-            chunks.append(np.array([numbers.setdefault(value, len(numbers)) for value in values])[at])
-    played = np.concatenate(chunks)
-    return [*numbers], own.permutation(played) if paired is not None and len(plan.versions) > 1 else played
+            played[some] = np.array([numbers.setdefault(value, len(numbers)) for value in values])[at]
+    return [*numbers], played
 
 
-def _outcomes(start: Term, columns: Sequence[Counts]) -> tuple[list[Value | None], Numbers]:
+def _outcomes(start: Term, columns: Sequence[Counts]) -> tuple[list[Value | None], Ints]:
     """Take every game through the terms, working out each step that occurs just once."""
     terms, at = [start], np.zeros(len(columns[0]), np.int64)
     for cell, cards in enumerate(columns):
@@ -96,60 +78,54 @@ def _outcomes(start: Term, columns: Sequence[Counts]) -> tuple[list[Value | None
     return [*map(outcome, terms)], at
 
 
-class _Games:
-    """Deals one version of the deck. If `random` is shared with another deck, `own` serves where their games part."""
+class _Shuffler:
+    """Deals one version of the deck, a game for each of `seeds`."""
 
-    def __init__(self, plan: CountingPlan, copies: Sequence[int], random: Generator, own: Generator) -> None:
-        self.plan = plan
-        self.copies = np.array(copies, np.int32)
-        self.random = random
-        self.own = own
+    def __init__(self, plan: CountingPlan, copies: Hand, like: Hand) -> None:
+        self.plan, self.copies = plan, np.array(copies, np.int32)
+        self.slots = slots_for(copies, like if len(like) == len(copies) else copies, sum(like))
+        self.group_of = np.zeros(len(copies), np.int64)
+        for group, kinds in enumerate(plan.groups):
+            self.group_of[[*kinds]] = group
 
-    def draw(self, piles: Counts, wanted: int | NDArray[np.integer], kinds: Sequence[int] | None = None) -> Counts:
-        """Take cards at random out of `piles`, which this changes."""
-        among = np.arange(len(self.copies)) if kinds is None else np.array(kinds, np.int64)
-        seed = self.random.integers(2**64, dtype=np.uint64)
-        return _draw(piles, np.full(len(piles), wanted, np.int64), among, np.uint64(seed), self.random is not self.own)
+    def take(self, piles: Counts, wanted: ArrayLike, group_of: Ints, seeds: Ints) -> Counts:
+        """So many cards of each group, at random. This takes them out of `piles`."""
+        before, columns = piles.copy(), np.shape(wanted)[-1]
+        _take(self.slots, piles, group_of, np.full((len(piles), columns), wanted, np.int64), seeds)
+        return before - piles
 
-    def play(self, games: int, opener: OpeningPlayer | None) -> list[Counts]:
+    def draw(self, piles: Counts, wanted: ArrayLike, seeds: Ints) -> Counts:
+        return self.take(piles, np.reshape(wanted, (-1, 1)), 0 * self.group_of, seeds)
+
+    def play(self, seeds: Ints, opener: OpeningPlayer | None) -> list[Counts]:
         """The cards in each zone."""
         _, sizes, in_hand = self.plan.cut
         if opener is None:
-            library = np.tile(self.copies, (games, 1))
-            return [self.draw(library, size) for size in sizes]
-        hand, library = self.opened(games, opener, opener.dealer.taken)
-        first = [self.draw(hand, size) for size in sizes[: in_hand - 1]]
-        return [*first, hand, *(self.draw(library, size) for size in sizes[in_hand:])]
+            library = np.tile(self.copies, (len(seeds), 1))
+            return [self.draw(library, size, seeds + zone) for zone, size in enumerate(sizes)]
+        hand, library = self.opened(seeds, opener, opener.dealer.taken)
+        first = [self.draw(hand, hand.sum(axis=1).clip(max=sizes[zone]), seeds + zone) for zone in range(in_hand - 1)]
+        return [*first, hand, *(self.draw(library, sizes[zone], seeds + zone) for zone in range(in_hand, len(sizes)))]
 
-    def opened(self, games: int, opener: OpeningPlayer, taken: int) -> tuple[Counts, Counts]:
+    def opened(self, seeds: Ints, opener: OpeningPlayer, taken: int) -> tuple[Counts, Counts]:
         """The hand that is kept and the library that is drawn from, after this many mulligans or more."""
-        hand = self.dealt(games, opener, taken)
-        library = self.copies - hand
-        parted, again = self.decided(hand, opener, taken)
-        out = np.zeros_like(hand)
-        for group, kinds in enumerate(self.plan.groups):
-            out += self.draw(hand, parted[:, group], kinds)
+        dealer, library = opener.dealer, np.tile(self.copies, (len(seeds), 1))
+        if dealer.hand is not None and taken == dealer.taken:
+            hand = self.take(library, dealer.hand, self.group_of, seeds + _DEAL - taken)
+        else:
+            demand = dealer.demand(taken)
+            cards = np.searchsorted(demand.at_most, uniform(cast(int, seeds + _DEAL - taken), 0), "right")
+            demanded = np.isin(self.group_of, [*demand.kinds])
+            hand = self.take(library, np.c_[demand.size - cards, cards], 1 * demanded, seeds + _DEAL - taken)
+        parted, again = self.decided(hand, opener, taken, seeds)
+        out = self.take(hand, parted, self.group_of, seeds + _PARTING)
         if opener.mulligans.aside:
-            return hand + self.draw(library, out.sum(axis=1)), library + out
+            return hand + self.draw(library, out.sum(axis=1), seeds + _REDRAW), library + out
         if again.any():
-            apart = _Games(self.plan, self.copies.tolist(), self.own, self.own)
-            hand[again], library[again] = apart.opened(int(again.sum()), opener, taken + 1)
+            hand[again], library[again] = self.opened(seeds[again], opener, taken + 1)
         return hand, library
 
-    def dealt(self, games: int, opener: OpeningPlayer, taken: int) -> Counts:
-        groups, dealer = self.plan.groups, opener.dealer
-        library = np.tile(self.copies, (games, 1))
-        if dealer.hand is not None and taken == dealer.taken:
-            fixed = [self.draw(library, cards, kinds) for cards, kinds in zip(dealer.hand, groups, strict=True)]
-            return sum(fixed[1:], fixed[0])
-        size, counted, weights = dealer.demand(taken)
-        special = [kind for group in sorted(counted) for kind in groups[group]]
-        others = [kind for kind in range(len(self.copies)) if kind not in special]
-        total = sum(weights.values())
-        cards = self.random.choice(list(weights), games, p=[weight / total for weight in weights.values()])
-        return self.draw(library, cards, special) + self.draw(library, size - cards, others)
-
-    def decided(self, hand: Counts, opener: OpeningPlayer, taken: int) -> tuple[Counts, NDArray[np.bool_]]:
+    def decided(self, hand: Counts, opener: OpeningPlayer, taken: int, seeds: Ints) -> tuple[Counts, NDArray[np.bool_]]:
         """The cards of each group that the player parts with in each game, and which hands are thrown back."""
         counts = np.stack([hand[:, kinds].sum(axis=1) for kinds in self.plan.groups], axis=1)
         codes = np.zeros(len(hand), np.int64)
@@ -166,5 +142,5 @@ class _Games:
             parted += [start.bottom for start, ways in choices for _ in range(ways)]
             ties.append(len(parted) - firsts[-1])
         tied = np.array(ties)[which]
-        picks = np.where(tied, np.array(firsts)[which] + self.own.integers(np.maximum(tied, 1)), -1)
+        picks = np.where(tied, np.array(firsts)[which] + seeds % np.maximum(tied, 1), -1)
         return np.array([*parted, (0,) * counts.shape[1]], np.int32)[picks], tied == 0

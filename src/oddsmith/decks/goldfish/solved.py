@@ -57,7 +57,7 @@ def _best_play(match: Match, dealer: Dealer) -> tuple[BestPlay, Floats]:
         if hands > _MOST_HANDS:
             raise TooRichToSolve
         bottoms = max(deal.bottom for deal in dealer.rules.deals(dealer.on)[: match.mulligans + 1])
-        search.try_samples(size, hands * (1 + bottoms) ** 2)
+        search.try_samples(dealer, hands * (1 + bottoms) ** 2)
     best = BestPlay(search, dealer, match.mulligans, match.keeps if match.keep else None)
     return best, best.values()
 

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from oddsmith.decks.counting.opening_hands import Start
+from oddsmith.decks.counting.opening_hands import Dealer, Start
 from oddsmith.decks.goldfish.exact import expectimax
 from oddsmith.decks.goldfish.exact.hash_table import enlarged, new_memo
 from oddsmith.decks.goldfish.question import TooRichToSolve
@@ -103,15 +103,14 @@ class FullSearch:
     def largest(self) -> float:
         return float(self.stack.largest[0])
 
-    def try_samples(self, size: int, starts: int) -> None:
-        """Give up early if a few hands of this size show that so many `starts` will not fit the budget.
+    def try_samples(self, dealer: Dealer, starts: int) -> None:
+        """Give up early if a few hands show that so many `starts` will not fit the budget.
 
         Hands share their later states, so the work is taken to grow as the number of starts to the power 0.6.
         """
-        copies, random = self.setting.copies, Random(0)
-        deck = [kind for kind, n in enumerate(copies) for _ in range(n)]
+        copies, random = dealer.counts, Random(0)
         for tried in range(1, _SAMPLES + 1):
-            hand = sorted(deck, key=lambda _: random.random())[:size]
+            hand = dealer.sample(0, random)
             spent = self.budget - self.steps
             allowed = int(self.budget * min(1.0, max(tried, 4) / starts) ** 0.6)
             self.steps = allowed - spent

@@ -1,7 +1,7 @@
 """A simulated player, and the seer whose foresight bounds best play from above.
 
 The `planner` tries the ways to play out a turn, and takes the one that the `network` values most. The network learns
-each deck from games of its own. Neither is given the order of the deck, which only `shuffle` and `foresight` read.
+each deck from games of its own. Neither is given the order of the deck, which only the deal and `foresight` read.
 
 Where no choice is hard, the player wins just the games that the seer does:
 

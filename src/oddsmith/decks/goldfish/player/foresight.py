@@ -4,9 +4,9 @@ No honest player can win a game that the seer cannot, so the seer's share of win
 Smith and Sun, 2010). A search that passes its budget counts as a win, which keeps the bound true.
 """
 
+from oddsmith.decks.counting.card_stream import mixed, next_card
 from oddsmith.decks.goldfish.player.agent import MAX_MOVES, MAX_NODES, Agent
 from oddsmith.decks.goldfish.player.relaxation import Relaxation, hopeless
-from oddsmith.decks.goldfish.player.shuffle import mixed, next_card
 from oddsmith.decks.goldfish.rules.counts import copy_state, final_value, fingerprint
 from oddsmith.decks.goldfish.rules.rulebook import CHANCE, DEPTH, INEXACT, NEXT, OVER, PRIZES, Ints, Rulebook, State
 from oddsmith.decks.goldfish.rules.turns import (
@@ -29,8 +29,8 @@ _PRIZES = 1 << 40  # where the prizes lie in a game's stream
 def deal_next(rules: Rulebook, slots: Ints, state: State, seed: int, place: int) -> tuple[int, int]:
     """The card that chance reveals, and the place in the stream after it. Prizes have a stream of their own."""
     if reveals_prize(rules, state):
-        return next_card(rules, slots, state, seed, _PRIZES * state[PRIZES])[0], place
-    return next_card(rules, slots, state, seed, place)
+        return next_card(slots, state[rules.deck :], seed, _PRIZES * state[PRIZES])[0], place
+    return next_card(slots, state[rules.deck :], seed, place)
 
 
 @part

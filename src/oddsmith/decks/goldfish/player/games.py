@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from oddsmith.decks.counting.card_stream import mixed, next_card
 from oddsmith.decks.goldfish.player.agent import Agent
 from oddsmith.decks.goldfish.player.foresight import LOST, UNSETTLED, deal_next, foresee
 from oddsmith.decks.goldfish.player.network import learn, remember, update
 from oddsmith.decks.goldfish.player.opening import MAX_HAND, DealRules, open_game
 from oddsmith.decks.goldfish.player.planner import plan
 from oddsmith.decks.goldfish.player.relaxation import Relaxation
-from oddsmith.decks.goldfish.player.shuffle import mixed, next_card
 from oddsmith.decks.goldfish.rules.counts import copy_state, final_value, score
 from oddsmith.decks.goldfish.rules.rulebook import CHANCE, MET, NEXT, OVER, TURN, Floats, Ints, Rulebook, State
 from oddsmith.decks.goldfish.rules.turns import reveal
@@ -86,7 +86,7 @@ def _comes(rules: Rulebook, slots: Ints, nodes: State, seed: int, wanted: int, w
     state, place, found = nodes[1], 0, nodes[0, rules.hand + wanted] > 0
     copy_state(rules, nodes[0], state)
     for _ in range(within):
-        kind, place = next_card(rules, slots, state, seed, place)
+        kind, place = next_card(slots, state[rules.deck :], seed, place)
         state[rules.deck + kind] -= 1
         found |= kind == wanted
     return bool(found)

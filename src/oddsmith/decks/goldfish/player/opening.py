@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
+from oddsmith.decks.counting.card_stream import take_card, uniform
 from oddsmith.decks.goldfish.player.agent import Agent
 from oddsmith.decks.goldfish.player.network import estimate
-from oddsmith.decks.goldfish.player.shuffle import next_card, uniform
 from oddsmith.decks.goldfish.rules.counts import copy_state
-from oddsmith.decks.goldfish.rules.rulebook import MAX_KINDS, UNSEEN, Bytes, Floats, Ints, Rulebook, State
+from oddsmith.decks.goldfish.rules.rulebook import MAX_KINDS, UNSEEN, Floats, Ints, Rulebook, State
 from oddsmith.decks.goldfish.rules.turns import advance
 from oddsmith.decks.goldfish.rules.zones import begin_effect
 from oddsmith.support.kernels import inlined, part
@@ -33,7 +33,7 @@ class DealRules:
     hand: Annotated[Ints, MAX_HAND]
     cards: Annotated[Ints, MAX_DEALS]
     bottoms: Annotated[Ints, MAX_DEALS]
-    demanded: Annotated[Bytes, (MAX_DEALS, MAX_KINDS)]  # the kinds of which the game fixes the number in a hand
+    demanded: Annotated[Ints, (MAX_DEALS, MAX_KINDS)]  # 1 for the kinds of which the game fixes the number in a hand
     at_most: Annotated[Floats, (MAX_DEALS, MAX_HAND + 1)]  # the chance of each such number or fewer
     values: Annotated[Floats, MAX_DEALS]  # what the player expects from each deal
 
@@ -47,6 +47,7 @@ class DealRules:
     # What the last game did.
     taken: int
     parted: int
+    wanted: Annotated[Ints, 2]  # the other cards and the demanded ones that were still to be dealt
     dealt: Annotated[Ints, MAX_HAND]
 
 
@@ -91,14 +92,13 @@ def _deal_hand(
     chance = uniform(seed, place)
     while deal.at_most[taken, demanded] <= chance:
         demanded += 1
+    deal.wanted[0], deal.wanted[1] = cards - demanded, demanded
     for at in range(cards):
-        kind = deal.hand[at]
-        while not (deal.known and taken == deal.first):
-            kind, place = next_card(rules, slots, state, seed, place)
-            if demanded > 0 if deal.demanded[taken, kind] else demanded < cards - at:
-                break
-        demanded -= deal.demanded[taken, kind]
-        state[rules.deck + kind] -= 1
+        if deal.known and taken == deal.first:
+            kind = deal.hand[at]
+            state[rules.deck + kind] -= 1
+        else:
+            kind, place = take_card(slots, state[rules.deck :], deal.demanded[taken], deal.wanted, seed, place)
         spot = at
         while spot and deal.dealt[spot - 1] > kind:
             deal.dealt[spot] = deal.dealt[spot - 1]

@@ -5,9 +5,9 @@ It is given a state and nothing else, so it cannot know the order of the deck.
 
 import numpy as np
 
+from oddsmith.decks.counting.card_stream import uniform
 from oddsmith.decks.goldfish.player.agent import MAX_NODES, SEEN_SLOTS, Agent
 from oddsmith.decks.goldfish.player.network import estimate
-from oddsmith.decks.goldfish.player.shuffle import uniform
 from oddsmith.decks.goldfish.rules.counts import copy_state, fingerprint
 from oddsmith.decks.goldfish.rules.rulebook import DEPTH, NEXT, OVER, PASS, PLAYER, TURN, Rulebook, State
 from oddsmith.decks.goldfish.rules.turns import legal_moves, make_move

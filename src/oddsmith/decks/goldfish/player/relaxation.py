@@ -7,7 +7,7 @@ no line of play wins. Only one limit is kept: what is spent on seeing cards cann
 
 from typing import NamedTuple
 
-from oddsmith.decks.goldfish.player.shuffle import EMPTY, KIND, LAND_RANK, RANK, lands_left, slot_at
+from oddsmith.decks.counting.card_stream import EMPTY, KIND, LAND_RANK, RANK, lands_left, slot_at
 from oddsmith.decks.goldfish.rules.rulebook import DROPS, PRIZES, TOPS, TURN, UNSEEN, Ints, Rulebook, State
 from oddsmith.support.kernels import inlined, part
 
@@ -50,7 +50,7 @@ def hopeless(rules: Rulebook, relaxed: Relaxation, slots: Ints, state: State, se
     count = _gather(rules, relaxed.waiting, state) if lacking else MOST_HELD
     left, waiting, seen, bought = rules.turns - state[TURN], relaxed.waiting, relaxed.seen, relaxed.bought
     seen[:] = bought[:] = 0  # `bought` is the most cards that each amount of mana can see
-    cards, fetchable, drops = state[PRIZES], lands_left(rules, slots, state), state[DROPS] + left
+    cards, fetchable, drops = state[PRIZES], lands_left(slots, state[rules.deck :]), state[DROPS] + left
     now = later = lands = land_cards = best_land = fetches = peak = passed = every_card = 0
     while count < MOST_HELD:
         before, count = count, 0

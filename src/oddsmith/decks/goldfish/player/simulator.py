@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from oddsmith.decks.cards.deck import Deck
+from oddsmith.decks.counting.card_stream import slots_for
 from oddsmith.decks.counting.opening_hands import Dealer, hands
 from oddsmith.decks.counting.query_layout import Hand
 from oddsmith.decks.goldfish.player import games
 from oddsmith.decks.goldfish.player.agent import MAX_NODES, Singles
 from oddsmith.decks.goldfish.player.features import new_agent
 from oddsmith.decks.goldfish.player.games import Job, Room, play_games
-from oddsmith.decks.goldfish.player.opening import FREE, MAX_HAND, MAX_KEYS, DealRules
+from oddsmith.decks.goldfish.player.opening import FREE, MAX_KEYS, DealRules
 from oddsmith.decks.goldfish.player.potential import fetchable, relaxation
-from oddsmith.decks.goldfish.player.shuffle import slots_for
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules.setting import Setting
 from oddsmith.decks.goldfish.rules.state_layout import within
@@ -94,7 +93,7 @@ class Simulator:
         """`deck` has no card that the setting lacks. All the decks `like` it get nearly the same shuffles."""
         first, size = self.setting.counted((*like, deck)[0].entries), max(each.size for each in (*like, deck))
         copies = self.setting.counted(deck.entries)
-        slots = slots_for(copies, first, self.setting.spare, size, self.fetched)
+        slots = slots_for(copies, first, size, self.setting.spare, self.fetched)
         return Version(self._deal_rules(dealer._replace(counts=copies)), slots, self.setting.undealt(deck))
 
     def resumed(self, version: Version, state: book.State) -> Version:
@@ -113,10 +112,8 @@ class Simulator:
         for taken in range(deal.first, deal.last + 1):
             deal.cards[taken], deal.bottoms[taken], deal.at_most[taken] = deals[taken].size, deals[taken].bottom, 1.0
             if dealer.hand is None or taken > dealer.taken:
-                _, kinds, weights = dealer.demand(taken)
-                deal.demanded[taken, [*kinds]] = 1
-                sums = [*accumulate(weights.get(n, 0) for n in range(MAX_HAND + 1))]
-                deal.at_most[taken] = [each / sums[-1] for each in sums]
+                demand = dealer.demand(taken)
+                deal.demanded[taken, [*demand.kinds]], deal.at_most[taken, : demand.size + 1] = 1, demand.at_most
         if self.rule:
             self._write_rule(deal, dealer.counts, self.rule)
         return deal
@@ -134,27 +131,26 @@ class Simulator:
         within(len(kept), MAX_KEYS, "hands that the rule keeps")
         deal.keys, deal.kept_keys[: len(kept)] = len(kept), sorted(kept)
 
-    def play(self, version: Version, job: Job, count: int) -> book.Floats:
+    def play(self, version: Version, job: Job, count: int, room: Room | None = None) -> book.Floats:
         """A row for each game, with the columns of `games`."""
         results = np.zeros((count, games.COLUMNS))
         version.deal.values[: len(self.deal_values)] = self.deal_values
         self.room.tried[:] = 0  # or the seer would skip what it tried when it last played these games
         for first in range(0, count, _SLICE):
             some = job._replace(first=job.first + first)
-            play_games(self.rules, self.agent, *version, self.room, some, results[first : first + _SLICE])
-        return self._fined(results)
-
-    def _fined(self, results: book.Floats) -> book.Floats:
+            play_games(self.rules, self.agent, *version, room or self.room, some, results[first : first + _SLICE])
         results[:, [games.VALUE, games.EXPECTED]] -= self.fines[results[:, [games.TAKEN]].astype(np.int64)]
         return results
 
+    def values(self, version: Version, seed: int, numbers: range) -> book.Floats:
+        """The value of each of these games."""
+        return self.play(version, Job(seed, numbers.start), len(numbers))[:, games.VALUE].copy()
+
     def watched(self, version: Version, job: Job, count: int) -> tuple[book.Floats, book.State]:
         """The results of a few games, and by game and turn the state in which each turn ended."""
+        assert count <= _SLICE
         ends = np.zeros((count, self.rules.turns, self.rules.width), np.int32)
-        results = np.zeros((count, games.COLUMNS))
-        version.deal.values[: len(self.deal_values)] = self.deal_values
-        play_games(self.rules, self.agent, *version, self.room._replace(ends=ends), job, results)
-        return self._fined(results), ends
+        return self.play(version, job, count, self.room._replace(ends=ends)), ends
 
     def steps_taken(self, version: Version, job: Job, count: int) -> int:
         """How many states the player and the seer look at in these games."""
@@ -164,10 +160,8 @@ class Simulator:
 
     def logged(self, version: Version, job: Job) -> tuple[book.Floats, list[int]]:
         """One game's result, and each move and card in it."""
-        room, results = self.room._replace(log=np.zeros(_LOG, np.int64)), np.zeros((1, games.COLUMNS))
-        version.deal.values[: len(self.deal_values)] = self.deal_values
-        play_games(self.rules, self.agent, *version, room, job, results)
-        return self._fined(results)[0], room.log[1 : room.log[0] + 1].tolist()
+        log = np.zeros(_LOG, np.int64)
+        return self.play(version, job, 1, self.room._replace(log=log))[0], log[1 : log[0] + 1].tolist()
 
     def train(
         self, versions: Sequence[Version], count: int = TRAINING_GAMES, job: Job = _PLAIN_JOB, most: int = 0

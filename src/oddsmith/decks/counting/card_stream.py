@@ -1,4 +1,4 @@
-"""A shuffled deck as an endless seeded stream of cards, which only the dealer and the seer may read.
+"""A shuffled deck as an endless seeded stream of cards. Every simulated game is dealt from one.
 
 The deck has a slot for each copy, with a rank among the copies of its kind. Each place in the stream names a slot at
 random. A draw takes the next one whose rank is below the number of that kind left in the deck, which gives each card
@@ -9,23 +9,22 @@ The lands that can be fetched also have a rank among all such lands, which alone
 slot. So the choice of a land to fetch does not move any other card either.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from oddsmith.decks.goldfish.rules.rulebook import Ints, Rulebook, State
 from oddsmith.support.kernels import inlined, part
+
+Ints = NDArray[np.int64]
+Pile = NDArray[np.int32]  # the copies of each kind
 
 KIND, RANK, LAND_RANK = range(3)
 EMPTY = 2**30  # the rank of a slot that holds no card
 
 
 def slots_for(
-    copies: Sequence[int],
-    like: Sequence[int],
-    spare: Sequence[int],
-    size: int = 0,
-    fetched: frozenset[int] = frozenset(),
+    copies: Sequence[int], like: Sequence[int], size: int, spare: Sequence[int] = (), fetched: Container[int] = ()
 ) -> Ints:
     """The slots of a deck, as close as can be to those of the deck `like`, and at least `size` of them.
 
@@ -69,43 +68,54 @@ def slot_at(slots: Ints, seed: int, place: int) -> int:
 
 
 @inlined
-def _holds(rules: Rulebook, slots: Ints, state: State, slot: int) -> bool:
-    return bool(slots[slot, RANK] < state[rules.deck + slots[slot, KIND]])
+def _holds(slots: Ints, deck: Pile, slot: int) -> bool:
+    return bool(slots[slot, RANK] < deck[slots[slot, KIND]])
 
 
 @inlined
-def lands_left(rules: Rulebook, slots: Ints, state: State) -> int:
+def lands_left(slots: Ints, deck: Pile) -> int:
     """How many of the lands that can be fetched are in the deck."""
     lands = 0
     for slot in range(len(slots)):
         if slots[slot, LAND_RANK] >= 0:
-            lands += _holds(rules, slots, state, slot)
+            lands += _holds(slots, deck, slot)
     return lands
 
 
 @inlined
-def _land_for(rules: Rulebook, slots: Ints, state: State, taken: int, lands: int, seed: int) -> int:
+def _land_for(slots: Ints, deck: Pile, taken: int, lands: int, seed: int) -> int:
     """As many slots are taken whose land is gone as are passed over whose land is left, so one stands in for one."""
-    if _holds(rules, slots, state, taken):
+    if _holds(slots, deck, taken):
         return int(slots[taken, KIND])
     place = 0
     while True:
         place += 1
         slot = slot_at(slots, seed, place)
-        if slots[slot, LAND_RANK] >= lands and _holds(rules, slots, state, slot):
+        if slots[slot, LAND_RANK] >= lands and _holds(slots, deck, slot):
             return int(slots[slot, KIND])
 
 
 @part
-def next_card(rules: Rulebook, slots: Ints, state: State, seed: int, place: int) -> tuple[int, int]:
+def next_card(slots: Ints, deck: Pile, seed: int, place: int) -> tuple[int, int]:
     """The kind of the first card after `place` that the deck holds, and its own place."""
     while True:
         place += 1
         slot = slot_at(slots, seed, place)
         if slots[slot, LAND_RANK] < 0:
-            if _holds(rules, slots, state, slot):
+            if _holds(slots, deck, slot):
                 return slots[slot, KIND], place
             continue
-        lands = lands_left(rules, slots, state)
+        lands = lands_left(slots, deck)
         if slots[slot, LAND_RANK] < lands:
-            return _land_for(rules, slots, state, slot, lands, mixed(seed, place)), place
+            return _land_for(slots, deck, slot, lands, mixed(seed, place)), place
+
+
+@inlined
+def take_card(slots: Ints, deck: Pile, group_of: Ints, wanted: Ints, seed: int, place: int) -> tuple[int, int]:
+    """As `next_card`, but of a group from which more cards are `wanted`. This takes it off `deck` and `wanted`."""
+    while True:
+        kind, place = next_card(slots, deck, seed, place)
+        if wanted[group_of[kind]]:
+            wanted[group_of[kind]] -= 1
+            deck[kind] -= 1
+            return kind, place
