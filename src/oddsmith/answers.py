@@ -10,6 +10,7 @@ from oddsmith.notes import for_python
 
 Method = Literal["exact", "bounded", "simulated"]
 Param = int | Fraction | str
+Params = Mapping[str, Param]
 
 
 class Labelled(int):
@@ -42,7 +43,7 @@ class Answer:
     """
 
     measure: str
-    params: Mapping[str, Param]
+    params: Params
     value: float
     exact: Fraction | None
     method: Method
@@ -59,17 +60,17 @@ class Answer:
         return replace(self, best=best)
 
 
-def exact(measure: str, params: Mapping[str, Param], number: int | Fraction, *, percent: bool = False) -> Answer:
+def exact(measure: str, params: Params, number: int | Fraction, *, percent: bool = False) -> Answer:
     value = to_float(number)
     return Answer(measure, params, value, Fraction(number), "exact", value, value, percent=percent)
 
 
-def infinite(measure: str, params: Mapping[str, Param], sign: int = 1) -> Answer:
+def infinite(measure: str, params: Params, sign: int = 1) -> Answer:
     """A value that is proven to be infinite. No fraction can hold it, so it is bounded, by itself on both sides."""
     return bounded(measure, params, sign * math.inf, sign * math.inf)
 
 
-def bounded(measure: str, params: Mapping[str, Param], low: float, high: float, *, percent: bool = False) -> Answer:
+def bounded(measure: str, params: Params, low: float, high: float, *, percent: bool = False) -> Answer:
     value = low if low == high else low / 2 + high / 2
     return Answer(measure, params, float(value), None, "bounded", float(low), float(high), percent=percent)
 

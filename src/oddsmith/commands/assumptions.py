@@ -1,71 +1,21 @@
 """How a question about a deck was read and what was assumed, in words, to stand beside its numbers."""
 
 from collections.abc import Iterable, Sequence
-from operator import sub
-from typing import NamedTuple
 
 from oddsmith.commands.deck_options import DeckSetup
 from oddsmith.commands.versus import difference
 from oddsmith.decks.cards.card_sets import Members
-from oddsmith.decks.cards.deck import BLANK, LAND_TAGS
 from oddsmith.decks.cards.deck_limits import new_breaches
 from oddsmith.decks.cards.game_rules import Rules
-from oddsmith.decks.cards.left_out import left_out
 from oddsmith.decks.counting.card_pool import CardPool
-from oddsmith.decks.counting.deck_context import DeckContext
-from oddsmith.decks.counting.moments import Clock
 from oddsmith.decks.counting.mulligan.habits import Habits
 from oddsmith.decks.counting.mulligan.recursion import allowed
+from oddsmith.decks.counting.sweep_facts import SweepFacts
 from oddsmith.notes import Note
 
 _NAMED = 6  # cards that the reading of one name lists
 
-
-class SweepFacts(NamedTuple):
-    """What one part of a sweep found out on the way to its numbers. `names` has the cards that each stands for."""
-
-    pool: CardPool
-    copies: tuple[int, ...]
-    blanks: int
-    clocks: Sequence[Clock]
-    names: dict[str, Members]
-    notes: Sequence[str]
-    warnings: Sequence[str]
-    aim: str
-
-
-def reading(context: DeckContext, clocks: Sequence[Clock], aim: str) -> SweepFacts:
-    deck, names = context.deck, context.names
-    notes, warnings = [*deck.notes], [*deck.warnings, *names.sets.warnings]
-    notes += [f"{body} is counted only in the games where {condition}" for body, condition in names.translator.givens]
-    if names.sets.mana_asked:
-        approximated = {card.name: card.approximated for card, n in deck.entries if n and card.approximated}
-        by_reason = {why: [name for name in approximated if approximated[name] == why] for why in approximated.values()}
-        notes += [f"approximated: {'; '.join(cards)} ({why})" for why, cards in by_reason.items()]
-    if names.sets.mana_asked or not LAND_TAGS.isdisjoint(names.sets.readings):
-        played = [card for card, copies in (*deck.entries, *dict(deck.zones).get("commander", ())) if copies]
-        notes += [Note(gaps, "left-out")] if (gaps := left_out(played, deck.rules)) else []
-    if deck.rules.starts_in_hand and context.required():
-        notes.append(f"a {deck.rules.starts_in_hand.title()} takes a place in the opening hand")
-    if deck.rules.must_hold:
-        tag = deck.rules.must_hold
-        if context.required():
-            notes.append(f"a hand with no {tag} is dealt again")
-        else:
-            text = f"no card is tagged #{tag}, so a hand with no {tag} is not dealt again, as it would be"
-            warnings.append(Note(text, "unknown-tag"))
-    if names.pool.has_shares:
-        notes.append("a share is a rule of thumb: that part of the copies, picked at random, carries the tag")
-    return SweepFacts(
-        names.pool,
-        tuple(map(sub, context.copies, context.gone)),
-        context.copies[-1] if names.cards[-1] == BLANK else 0,
-        clocks,
-        dict(names.sets.readings),
-        notes,
-        warnings,
-        aim,
-    )
+NotesAndWarnings = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def span(numbers: Iterable[int]) -> str:
@@ -73,8 +23,7 @@ def span(numbers: Iterable[int]) -> str:
     return str(found.pop()) if len(found) == 1 else f"{min(found)}–{max(found)}"
 
 
-def assumptions(setup: DeckSetup, readings: Sequence[SweepFacts]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The notes and the warnings of a whole sweep."""
+def _of_version(setup: DeckSetup, readings: Sequence[SweepFacts]) -> NotesAndWarnings:
     rules, habits = setup.decklist.rules, setup.habits
     names = {name: (each.pool, members) for each in readings for name, members in each.names.items()}
     copies = [*map(span, zip(*[each.copies for each in readings], strict=True))]
@@ -85,11 +34,11 @@ def assumptions(setup: DeckSetup, readings: Sequence[SweepFacts]) -> tuple[tuple
     return tuple(notes), (*warnings, *(Note(text, "idle-option") for text in _idle_options(habits, rules)))
 
 
-def compared_assumptions(
-    setups: Sequence[DeckSetup], readings: Sequence[Sequence[SweepFacts]]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The notes and the warnings of two versions. What holds for only the other version says so."""
-    (notes, warnings), (other_notes, other_warnings) = map(assumptions, setups, readings)
+def assumptions(setups: Sequence[DeckSetup], readings: Sequence[Sequence[SweepFacts]]) -> NotesAndWarnings:
+    """The notes and the warnings of a sweep of one version or two. What holds for only the other version says so."""
+    if len(setups) == 1:
+        return _of_version(setups[0], readings[0])
+    (notes, warnings), (other_notes, other_warnings) = map(_of_version, setups, readings)
     if not (setups[0].decklist.variables or setups[1].decklist.variables):
         broken = new_breaches(*(setup.decklist.deck() for setup in setups)) if setups[0].decklist.rules.name else []
         other_warnings += tuple(Note(f"not legal: {breach.text}", "not-legal") for breach in broken)

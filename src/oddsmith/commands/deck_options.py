@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from oddsmith.commands import sweeps
 from oddsmith.commands.deck_argument import load
 from oddsmith.commands.options import DrawOptions, Source
+from oddsmith.commands.versus import load_versions
 from oddsmith.decks.counting.deck_context import NamesCache
 from oddsmith.decks.counting.deck_setup import Point, SweptDeck
 from oddsmith.decks.counting.mulligan.habits import Habits
@@ -15,8 +16,6 @@ from oddsmith.language.tree import Node
 from oddsmith.notes import Note, flag
 from oddsmith.support.text import fold
 
-__all__ = ["DeckSetup", "Point", "names_a_card", "refuse_idle"]
-
 _LABELS = ("turn", "seen", "on", "mulligans", "outcome", "card", "policy", "move")
 
 
@@ -26,6 +25,12 @@ class DeckSetup(SweptDeck):
     @classmethod
     def read(cls, deck: Source, options: DrawOptions) -> "DeckSetup":
         return cls.of(load(deck, options), options)
+
+    @classmethod
+    def versions(cls, deck: Source, vs: Source | None, options: DrawOptions) -> list["DeckSetup"]:
+        """This deck, and then the other if there is a `--vs`."""
+        lists = [load(deck, options)] if vs is None else load_versions(deck, vs, options)
+        return [cls.of(each, options) for each in lists]
 
     @classmethod
     def of(cls, decklist: DeckList, options: DrawOptions) -> "DeckSetup":

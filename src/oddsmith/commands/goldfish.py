@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Unpack, cast
 from oddsmith.answers import Sheet, Table
 from oddsmith.commands import sweeps, versus
 from oddsmith.commands.assumptions import mulligan_rule, span
-from oddsmith.commands.deck_argument import load
-from oddsmith.commands.deck_options import DeckSetup, Point
+from oddsmith.commands.deck_options import DeckSetup
 from oddsmith.commands.options import (
     DeckList,
     DeckOptions,
@@ -19,6 +18,7 @@ from oddsmith.commands.options import (
     TurnOptions,
     command,
 )
+from oddsmith.decks.counting.deck_setup import Point
 from oddsmith.decks.goldfish.question import Case, Question
 from oddsmith.decks.goldfish.usual_aim import usual_words
 from oddsmith.errors import OddsmithError, Place
@@ -131,8 +131,7 @@ def goldfish(
         oddsmith goldfish deck.txt usual --vs '+2 Island; -2 Mountain'
     """
     fish = Goldfish.of(goal, life, options)
-    lists = [load(deck, options)] if vs is None else versus.load_versions(deck, vs, options)
-    setups = [DeckSetup.of(each, cast(DrawOptions, options)) for each in lists]
+    setups = DeckSetup.versions(deck, vs, cast(DrawOptions, options))
     setup, replays = setups[0], sweeps.count(replay or 0, "--replay")
     for name in {name.lower() for name in setup.axes} & {"mana", "damage"}:
         raise OddsmithError(f'"{name}" cannot be a variable here', "Give it another name.", Place(origin="--set"))
@@ -151,9 +150,8 @@ def goldfish(
         sheets["replay"] = replayed(tasks[0][0], found[0].plan, fish.seed, replays)
     remarks = [each.remarks for each in found]
     notes = fish.notes(setup, remarks, {each.plan is not None for each in found})
-    notes += (Note("a replay shows the simulated player, and only plays that bear on the goal", "replay"),) * bool(
-        replays
-    )
+    if replays:
+        notes += (Note("a replay shows the simulated player, and only plays that bear on the goal", "replay"),)
     by_deck = [[row for each in found for row in each.rows[at]] for at in range(len(setups))]
     for at, rows in enumerate(by_deck):
         rows += [each.foresight[at] for each in found if each.foresight]
@@ -162,7 +160,8 @@ def goldfish(
         changes = {id(each.rows[0][0]): each.change for each in found}
         pairs = [(this, other, changes.get(id(this))) for this, other in versus.paired(*by_deck)]
         rows = [*versus.by_version(*by_deck), *filter(None, changes.values())]
-        sheets, notes = {"vs": versus.side_by_side(pairs), **sheets}, (*notes, versus.difference(*lists))
+        sheets = {"vs": versus.side_by_side(pairs), **sheets}
+        notes = (*notes, versus.difference(*(each.decklist for each in setups)))
     title = "The usual aim" if fish.question.usual else goal or ""
     return Table(
         "goldfish",

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Annotated, Unpack
 
-from oddsmith.answers import Answer, Sheet, Table
+from oddsmith.answers import Table
 from oddsmith.commands import sweeps
-from oddsmith.commands.assumptions import SweepFacts, assumptions, reading
-from oddsmith.commands.deck_options import DeckSetup, Point, refuse_idle
+from oddsmith.commands.assumptions import assumptions
+from oddsmith.commands.deck_options import DeckSetup, refuse_idle
 from oddsmith.commands.options import DeckList, Option, SimulatedDrawOptions, command
 from oddsmith.decks.advice.best_mulligans import weigh
 from oddsmith.decks.counting.mulligan.recursion import allowed
@@ -49,10 +49,10 @@ def mulligan(
     refuse_idle(options, ("simulate", "seed"), "with a question, whose answer is exact")
     setup = setup._replace(habits=setup.habits._replace(mulligans=most, taken=taken, best=True))
     points = setup.points()
-    work = partial(_weighed, setup, node, len(points) == 1)
+    work = partial(weigh, setup, node, len(points) == 1)
     parts = spread(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
-    notes, warnings = assumptions(setup, [read for *_, read in parts])
-    rows, (_, summary, chart, _) = tuple(row for some, *_ in parts for row in some), parts[0]
+    notes, warnings = assumptions([setup], [[part.facts for part in parts]])
+    rows, (_, summary, chart, _) = tuple(row for part in parts for row in part.rows), parts[0]
     return Table("mulligan", question, rows, notes, warnings, (*summary,), {"keep_chart": chart} if chart else {})
 
 
@@ -70,9 +70,8 @@ def _by_the_usual_aim(setup: DeckSetup, taken: int, options: SimulatedDrawOption
     free = fish.question._replace(keep=None, taken=taken)
     most = min(allowed(rules, None), max(taken + 1, free.mulligans_under(rules)))
     question = free._replace(mulligans=most if free.mulligans is None else free.mulligans)
-    case = fish._replace(question=question if free.hand else question._replace(keep=fish.question.keep)).case(
-        [setup], point
-    )
+    ruled = question if free.hand else question._replace(keep=fish.question.keep)
+    case = fish._replace(question=ruled).case([setup], point)
     check_playable(case.decks[0])
 
     from oddsmith.decks.advice.hand_verdict import hand_verdict
@@ -90,10 +89,3 @@ def _check_question(node: Node, setup: DeckSetup) -> None:
     if has_means(node) or sort_of(node, setup.axes) == "value":
         remedy = "Write the condition that the player wants, with no P or E around it."
         raise OddsmithError("a mulligan needs a question about the cards drawn", remedy, node.place)
-
-
-def _weighed(
-    setup: DeckSetup, node: Node, explain: bool, point: Point
-) -> tuple[list[Answer], list[str], Sheet | None, SweepFacts]:
-    rows, summary, chart, evaluator = weigh(setup, node, explain, point)
-    return rows, summary, chart, reading(evaluator.context, [evaluator.clock], evaluator.aim[1])

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple, Unpack
 
 from oddsmith.answers import Answer, Sheet, Table
 from oddsmith.commands import versus
-from oddsmith.commands.assumptions import SweepFacts, assumptions, compared_assumptions, reading
-from oddsmith.commands.deck_options import DeckSetup, Point, refuse_idle
+from oddsmith.commands.assumptions import assumptions
+from oddsmith.commands.deck_options import DeckSetup, refuse_idle
 from oddsmith.commands.options import DeckList, Option, SimulatedDrawOptions, command
 from oddsmith.decks.advice import report_sheets as sheets
 from oddsmith.decks.advice.card_fixes import with_more_lands
@@ -17,6 +17,8 @@ from oddsmith.decks.advice.deck_report import ReportLine, When, card_report, lan
 from oddsmith.decks.advice.headlines import headlines
 from oddsmith.decks.advice.landless_report import ReportSection, landless_sections
 from oddsmith.decks.counting.deck_context import DeckContext
+from oddsmith.decks.counting.deck_setup import Point
+from oddsmith.decks.counting.sweep_facts import SweepFacts, facts_of
 from oddsmith.errors import listed
 from oddsmith.support.workers import spread
 
@@ -57,10 +59,7 @@ def report(
         refuse_idle(options, ("seen", "extra", "hand"), "with --play, which plays whole games by turns")
     else:
         refuse_idle(options, ("simulate", "seed"), "without --play, as the rest of a report is exact")
-    if vs is None:
-        setups = [DeckSetup.read(deck, options)]
-    else:
-        setups = [DeckSetup.of(each, options) for each in versus.load_versions(deck, vs, options)]
+    setups = DeckSetup.versions(deck, vs, options)
     points, where = setups[0].points(), (options.get("jobs"), options.get("cluster"))
     versions = [spread(partial(_report, setup, vs is not None), points, "Reporting", *where) for setup in setups]
     if play:
@@ -83,7 +82,7 @@ def _report(setup: DeckSetup, compared: bool, point: Point) -> _Reported:
     sections = landless_sections(context, [point.on] if setup.side_given else ["play", "draw"], params) if first else []
     rows, more_rows = cards.rows, [*cards.more_rows, *(row for section in sections for row in section.rows)]
     (rows if context.names.sets.mana_source == "lands" else more_rows)[:0] = lands
-    read = reading(context, [], _aim(context, cards.lines))
+    read = facts_of(context, [], _aim(context, cards.lines))
     return _Reported(rows, more_rows, cards.lines, sections, read._replace(warnings=[*read.warnings, *cards.warnings]))
 
 
@@ -112,7 +111,7 @@ def _rows(parts: Sequence[_Reported]) -> list[Answer]:
 
 def _table(setup: DeckSetup, parts: Sequence[_Reported], swept: Sequence[str], *, everything: bool) -> Table:
     rows, lines, point = _rows(parts), [line for part in parts for line in part.lines], setup.points()[0]
-    notes, warnings = assumptions(setup, [part.reading for part in parts])
+    notes, warnings = assumptions([setup], [[part.reading for part in parts]])
     context, summary = setup.context(point.variables), []
     tables: dict[str, Sheet] = {}
     # Crystals always pay for a card on the turn of its cost, so only an earlier turn has anything to tell.
@@ -162,6 +161,6 @@ def _compared(
     ]
     every_measure = tuple(dict.fromkeys(row.measure for row in (*this, *other, *changes)))
     tables = {"curve": cards, "vs": replace(versus.side_by_side(rest), replaces=every_measure)}
-    notes, warnings = compared_assumptions(setups, [[part.reading for part in parts] for parts in versions])
+    notes, warnings = assumptions(setups, [[part.reading for part in parts] for parts in versions])
     rows = (*versus.by_version(this, other), *changes)
     return Table("report", _TITLE, rows, notes, warnings, tuple(summary), tables)

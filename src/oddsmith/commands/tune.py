@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 from oddsmith.answers import Answer, Table
 from oddsmith.commands import options as declared
 from oddsmith.commands import sweeps
-from oddsmith.commands.assumptions import assumptions, reading
-from oddsmith.commands.deck_options import DeckSetup, Point, names_a_card, refuse_idle
+from oddsmith.commands.assumptions import assumptions
+from oddsmith.commands.deck_options import DeckSetup, names_a_card, refuse_idle
 from oddsmith.commands.options import Option, SimulatedDrawOptions, command
 from oddsmith.decks.advice.optimiser import Problem, SearchResult, Trial, optimise, played_trials
 from oddsmith.decks.advice.ranking import Ranking
+from oddsmith.decks.counting.deck_setup import Point
 from oddsmith.decks.counting.question_forms import has_means, sort_of
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language import tree
@@ -135,13 +136,8 @@ def _constraints(text: str | None, setup: DeckSetup) -> Sequence[Node]:
 
 def _tries(given: int | None, problem: Problem) -> int:
     if given is None:
-        return (
-            _TRIES_WITH_GOLDFISH
-            if not problem.objective
-            else _TRIES_WITH_MULLIGANS
-            if problem.setup.habits.keep
-            else _TRIES
-        )
+        counted = _TRIES_WITH_MULLIGANS if problem.setup.habits.keep else _TRIES
+        return counted if problem.objective else _TRIES_WITH_GOLDFISH
     if not 1 <= (given := sweeps.count(given, "--tries")) <= MAX_TRIES:
         remedy = f"Give a number from 1 to the limit of {MAX_TRIES:,}."
         raise OddsmithError(f"cannot try {given:,} points", remedy, Place(origin="--tries"))
@@ -152,7 +148,7 @@ def _assumptions(setup: DeckSetup, problem: Problem, point: Point) -> tuple[tupl
     """The notes and the warnings at one point."""
     evaluator = problem.evaluator(point)
     problem.attempt(point)
-    return assumptions(setup, [reading(evaluator.context, [evaluator.clock], evaluator.aim[1])])
+    return assumptions([setup], [[evaluator.facts()]])
 
 
 def _nothing_found(problem: Problem, outcome: SearchResult) -> OddsmithError:
@@ -164,10 +160,8 @@ def _nothing_found(problem: Problem, outcome: SearchResult) -> OddsmithError:
                 evaluator.value(node) if sort_of(node, problem.setup.axes) == "value" else evaluator.spread(node)
         except OddsmithError as error:
             return error
-    start, legal = (
-        f"no point{'' if outcome.proved else ' that the search tried'}",
-        any(t and t.illegal for _, t in trials),
-    )
+    start = f"no point{'' if outcome.proved else ' that the search tried'}"
+    legal = any(trial and trial.illegal for _, trial in trials)
     if problem.constraints:
         start += " is legal and" * legal
         cause = Note(f"{start} meets --such-that", "no-point", plain=f"{start} meets the constraint")

@@ -1,13 +1,13 @@
 """What people see of a table, whether in a terminal, in Markdown or on a page: its answers arranged into sheets."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
-from oddsmith.answers import Answer, Cell, Labelled, Param, Sheet, Table, bounded, exact
+from oddsmith.answers import Answer, Cell, Labelled, Param, Params, Sheet, Table, bounded, exact
 from oddsmith.display.cells import BEST, BOUNDED, answer_text, cell_text, one_in, short_fraction
 from oddsmith.notes import Note, Reword, as_note
 from oddsmith.support.intervals import outward
@@ -178,7 +178,7 @@ def _suits_columns(axis: str, size: int) -> int:
     return {"turn": 1, "seen": 1, "outcome": -1, "card": -1}.get(axis, 0)
 
 
-def stated(params: Mapping[str, Param]) -> str:
+def stated(params: Params) -> str:
     return ", ".join(_phrase(name, value) for name, value in params.items())
 
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from hashlib import blake2b
 from typing import NamedTuple
 
-from oddsmith.answers import Answer, Param
+from oddsmith.answers import Answer, Params
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.notes import Note
 
@@ -50,7 +50,7 @@ def seed_bits(seed: int, first: int = 0) -> int:
     return int.from_bytes(blake2b(f"{seed} {first}".encode(), digest_size=8).digest()) >> 1
 
 
-def simulated_chance(measure: str, params: Mapping[str, Param], hits: int, games: int, seed: int) -> Answer:
+def simulated_chance(measure: str, params: Params, hits: int, games: int, seed: int) -> Answer:
     """The chance of something that happened in `hits` of the games."""
     from scipy.special import betaincinv
 
@@ -61,7 +61,7 @@ def simulated_chance(measure: str, params: Mapping[str, Param], hits: int, games
 
 def simulated_mean(
     measure: str,
-    params: Mapping[str, Param],
+    params: Params,
     tally: Mapping[int, int] | Mapping[int | Fraction, int],
     span: tuple[float, float],
     seed: int,
@@ -78,7 +78,7 @@ def simulated_mean(
     return Answer(measure, params, float(mean), None, "simulated", low, high, games=games, seed=seed)
 
 
-def estimated_mean(measure: str, params: Mapping[str, Param], tally: Mapping[float, int], seed: int) -> Answer:
+def estimated_mean(measure: str, params: Params, tally: Mapping[float, int], seed: int) -> Answer:
     """The mean of a number, by the normal approximation. The margin allows for a step of 1 that no game showed."""
     games = sum(tally.values())
     mean = math.fsum(value * count for value, count in tally.items()) / games

@@ -4,12 +4,11 @@ Both ends are fractions, so arithmetic on them rounds nothing. They become float
 """
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from oddsmith import answers
-from oddsmith.answers import Answer, Param, to_float
+from oddsmith.answers import Answer, Params, to_float
 
 TOLERANCE = Fraction(1, 10**11)  # the relative width that the engines aim for
 EXACT_BITS = 14_000  # longer fractions are past what Python will print
@@ -51,7 +50,7 @@ def outward(low: Fraction | float, high: Fraction | float) -> tuple[float, float
     )
 
 
-def answer(measure: str, params: Mapping[str, Param], bounds: Bounds | None, *, percent: bool = False) -> Answer:
+def answer(measure: str, params: Params, bounds: Bounds | None, *, percent: bool = False) -> Answer:
     """An exact answer if the bounds meet, and otherwise a bounded one. None stands for infinity."""
     if bounds is None:
         return answers.infinite(measure, params)

@@ -7,9 +7,9 @@ import pytest
 from plain_goldfish.optimum import Optimum
 from random_goldfish import Problem, casting_problem, chance_problem
 
+from oddsmith.decks.counting.card_stream import mixed
 from oddsmith.decks.goldfish.player import games
 from oddsmith.decks.goldfish.player.foresight import deal_next
-from oddsmith.decks.counting.card_stream import mixed
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.simulated import SEER_STEPS, Line, version_of
 

@@ -111,7 +111,7 @@ class AdviceTable:
 
     def _counts(self) -> str:
         base, counts, parts = self.base, self.advice.counts, []
-        for role, word in (("land", base.deck.rules.land + "s" * (not base.deck.rules.influence)), ("ramp", "ramp")):
+        for role, word in (("land", base.deck.rules.lands), ("ramp", "ramp")):
             before, after = base.total(base.start, role), base.total(counts, role)
             parts += [f"{after} {word}" + f" (from {before})" * (before != after)] * bool(before or after)
         return f"{'That makes' if self.advice.changes else 'It has'} {' and '.join(parts) or 'no lands'}."

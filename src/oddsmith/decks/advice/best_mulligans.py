@@ -8,16 +8,15 @@ from oddsmith.decks.counting.evaluate import Evaluator, mean_of
 from oddsmith.decks.counting.mulligan.habits import Habits
 from oddsmith.decks.counting.mulligan.known_hand import Openers, hand_advice, likeliest, move_values
 from oddsmith.decks.counting.question_forms import sort_of
+from oddsmith.decks.counting.sweep_facts import SweepFacts
 from oddsmith.language.tree import Node, Value
 
 
 class Weighed(NamedTuple):
-    """`evaluator` knows how the question was read."""
-
     rows: list[Answer]
     summary: list[str]
     chart: Sheet | None
-    evaluator: Evaluator
+    facts: SweepFacts
 
 
 def weigh(setup: SweptDeck, node: Node, explain: bool, point: Point) -> Weighed:
@@ -29,9 +28,8 @@ def weigh(setup: SweptDeck, node: Node, explain: bool, point: Point) -> Weighed:
         return Evaluator(setup._replace(habits=changed).context(point.variables), clock, [node])
 
     def at_best(most: int | None) -> Openers:
-        return evaluator(habits._replace(keep=None, prefer=None, play_for=None, usual=False, mulligans=most)).openers(
-            node
-        )
+        free = habits._replace(keep=None, prefer=None, play_for=None, usual=False, mulligans=most)
+        return evaluator(free).openers(node)
 
     def row(label: dict[str, Param], value: Value) -> Answer:
         measure = "move" if "move" in label else "chance" if chance else "mean"
@@ -54,4 +52,4 @@ def weigh(setup: SweptDeck, node: Node, explain: bool, point: Point) -> Weighed:
 
             chart, value = chart_sheet(ruled.context, likeliest(best))
             summary = [chart_verdict(value, values["best"], chance=chance)] if len(best) == 1 else []
-    return Weighed(rows, summary, chart, ruled)
+    return Weighed(rows, summary, chart, ruled.facts())

@@ -28,7 +28,7 @@ class Fix(NamedTuple):
     def words(self, deck: Deck) -> str:
         """Such as `+2 U, +1 land`."""
         colours = " ".join(f"+{self.sources.count(c)} {c}" for c in deck.rules.colours if c in self.sources)
-        lands = f"+{self.lands} {deck.rules.land}" + "s" * (self.lands > 1 and deck.rules.land == "land")
+        lands = f"+{self.lands} {deck.rules.lands if self.lands > 1 else deck.rules.land}"
         return ", ".join(filter(None, [colours, lands * bool(self.lands)]))
 
 

@@ -1,9 +1,8 @@
 """A deck's report at one point of a sweep: its land drops, and each card on its turn."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from oddsmith.answers import Answer, Param, exact
+from oddsmith.answers import Answer, Params, exact
 from oddsmith.decks.advice.card_fixes import Fix, Fixer
 from oddsmith.decks.advice.curve import CASES, TARGET, Cases, Curve, Spell, halves, seen
 from oddsmith.decks.cards.deck import BLANK, Card
@@ -17,8 +16,6 @@ from oddsmith.notes import Note
 from oddsmith.progress import progress
 
 _DROPS = 6
-
-Params = Mapping[str, Param]
 
 
 class When(NamedTuple):
@@ -143,7 +140,7 @@ def card_report(curve: Curve, when: When, params: Params, *, compared: bool) -> 
             report.rows.append(exact("drawn", {**params, "card": name}, chance, percent=True))
         if card.cost and pays:
             judge(Spell(name, card, card.cost))
-    commanders = [card for card, copies in dict(deck.zones).get("commander", ()) if copies and card.name not in cards]
+    commanders = [card for card in deck.commanders if card.name not in cards]
     for card in commanders:
         if card.cost and pays and not too_late(card.cost.total):
             judge(Spell(card.name, card, card.cost, commander=True))

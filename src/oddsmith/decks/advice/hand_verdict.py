@@ -9,16 +9,14 @@ from oddsmith.decks.cards.deck import Card
 from oddsmith.decks.cards.game_rules import Rules
 from oddsmith.decks.counting.mulligan.known_hand import verdict_sentence
 from oddsmith.decks.goldfish.hand_choice import chosen, dealt_cards, named
-from oddsmith.decks.goldfish.match import match_for
-from oddsmith.decks.goldfish.outcome import Method
+from oddsmith.decks.goldfish.match import Match, match_for
+from oddsmith.decks.goldfish.outcome import Method, played_plan
 from oddsmith.decks.goldfish.play_notes import remarks
 from oddsmith.decks.goldfish.player.opening import FREE
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.simulated import Plan, Scale, prepare, tally, version_of
 from oddsmith.decks.goldfish.usual_aim import is_ramp
 from oddsmith.notes import Note
-from oddsmith.support.confidence import seed_bits
-from oddsmith.support.workers import spread
 
 _GAMES = 12_000
 _CLOSE = 0.04  # of the better value
@@ -28,8 +26,7 @@ _TELLING = 0.08  # the least difference in a chance that will do for a reason
 def hand_verdict(case: Case, method: Method) -> Findings:
     match, plan = match_for(case), prepare(case, method.games or _GAMES, foresight=False)
     plan = plan._replace(lines=plan.lines[1:] or plan.lines)
-    work = partial(_play, case, plan, seed_bits(method.seed))
-    batches = spread(work, plan.batches(), "Simulating", method.jobs, method.cluster)
+    batches = played_plan(case, plan, method, partial(_play, plan))
     games = {line.move: Games.joined(parts) for line, *parts in zip(plan.lines, *batches, strict=True)}
     scale, cards, rules = Scale.of(match, method.seed), dealt_cards(match, 0), match.decks[0].rules
     rows = {move: scale.answer("move", {"move": move}, tally(each.values)) for move, each in games.items()}
@@ -51,9 +48,7 @@ def hand_verdict(case: Case, method: Method) -> Findings:
     return Findings(marked, {}, (*summary,), found, warnings=found.warnings)
 
 
-def _play(case: Case, plan: Plan, seed: int, numbers: range) -> list[Games]:
-    match = match_for(case)
-    match.simulator.adopt(plan.skill)
+def _play(plan: Plan, match: Match, seed: int, numbers: range) -> list[Games]:
     return [watched_games(match.simulator, version_of(match, line), seed, numbers) for line in plan.lines]
 
 
@@ -78,7 +73,7 @@ def _make_up(cards: Sequence[Card], rules: Rules) -> str:
     ramp = sum(map(is_ramp, cards))
     cheap = sum(bool(card.cost and card.cost.total <= 2 and not card.is_land and not is_ramp(card)) for card in cards)
     lands = sum(card.is_land or rules.ink in card.tags for card in cards)
-    words = ("inkable card", "inkable cards") if rules.ink else (rules.land, rules.land + "s" * (not rules.influence))
+    words = ("inkable card", "inkable cards") if rules.ink else (rules.land, rules.lands)
     parts = [some(lands, *words)] * (not rules.crystals) + [f"{ramp} ramp"] * bool(ramp)
     last = some(cheap, "play", "plays") + " for 2 or less"
     return f"{', '.join(parts)} and {last}" if parts else last

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from oddsmith.answers import Answer, Cell, Sheet, exact
-from oddsmith.decks.advice.deck_report import Params, mana_cards
+from oddsmith.answers import Answer, Cell, Params, Sheet, exact
+from oddsmith.decks.advice.deck_report import mana_cards
 from oddsmith.decks.cards.card_sets import Members
 from oddsmith.decks.cards.costs import parse_cost
 from oddsmith.decks.cards.deck import BLANK

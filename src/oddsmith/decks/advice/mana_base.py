@@ -13,7 +13,7 @@ from oddsmith.decks.cards.deck import BLANK, LAND_TAGS, UTILITY, Card, Deck, Ent
 from oddsmith.decks.cards.deck_limits import ANY, most_copies, new_breaches
 from oddsmith.decks.database.borrowed_colours import LAND_TYPES, settle
 from oddsmith.decks.database.magic_lands import DRAWBACK
-from oddsmith.decks.goldfish.usual_aim import commanders, is_ramp
+from oddsmith.decks.goldfish.usual_aim import is_ramp
 from oddsmith.decks.lists.basic_cards import basic_land
 from oddsmith.errors import OddsmithError, Place, listed
 from oddsmith.notes import Note
@@ -160,7 +160,7 @@ class ManaBase:
         for card, copies in pool:
             if not card.typed and not card.cost and not card.is_land:
                 faults.setdefault("nothing is known of them", []).append(card.name)
-            elif not (card.is_land or _is_also_land(card) or finds_mana(card)):
+            elif not (card.is_land or card.is_modal_land or finds_mana(card)):
                 faults.setdefault("they are not known to make mana or draw", []).append(card.name)
             elif identity is not None and not identity.issuperset(_identity(card)):
                 faults.setdefault("they are outside the commander's colours", []).append(card.name)
@@ -205,8 +205,8 @@ class ManaBase:
         kinds = {tag.removeprefix("kin ") for tag in tags - LAND_TAGS - _OTHER_TYPES - _COMMON_TYPES}
         if card.is_land and (any(use.sacrifice for use in card.uses) or any(way.cycles for way in card.ways)):
             kinds.add("land card")  # it goes to the graveyard, where other cards may count it or bring it back
-        entries = (*self.deck.entries, *commanders(self.deck))
-        unplayed = " ".join(other.simplified for other, copies in entries if copies).lower()
+        others = [*(other for other, copies in self.deck.entries if copies), *self.deck.commanders]
+        unplayed = " ".join(other.simplified for other in others).lower()
         return any(re.search(rf"\b{re.escape(kind)}s?\b", unplayed) for kind in kinds)
 
 
@@ -231,20 +231,13 @@ def merged_swaps(swaps: Iterable[Swap]) -> list[Swap]:
 
 
 def _role(card: Card) -> str:
-    return "land" if card.is_land else "modal" if _is_also_land(card) else "ramp" if is_ramp(card) else "spell"
+    return "land" if card.is_land else "modal" if card.is_modal_land else "ramp" if is_ramp(card) else "spell"
 
 
 def _is_basic(card: Card, deck: Deck) -> bool:
     """True for a basic land or a Sigil, and for a land that is just called Land."""
-    return card.is_land and (card.typed and not card.simplified) and _unlimited(card, deck)
-
-
-def _unlimited(card: Card, deck: Deck) -> bool:
-    return most_copies(card, replace(deck, entries=())) == ANY  # an empty deck, since a draft's has no limits
-
-
-def _is_also_land(card: Card) -> bool:
-    return not card.is_land and any(way.is_land for way in card.ways)
+    empty = replace(deck, entries=())  # since a deck of a draft's size has no limits
+    return card.is_land and card.typed and not card.simplified and most_copies(card, empty) == ANY
 
 
 def _fetches_duals(card: Card) -> bool:
@@ -261,7 +254,7 @@ def _identity(card: Card) -> set[str]:
 
 
 def _commander_identity(deck: Deck) -> set[str] | None:
-    cards = [card for card, copies in commanders(deck) if copies]
+    cards = deck.commanders
     known = cards and all(card.cost or card.identity is not None for card in cards)
     return set().union(*map(_identity, cards)) if known else None
 
@@ -272,7 +265,7 @@ def _colours(deck: Deck) -> set[str]:
     made = {colour for card, copies in deck.entries if copies and card.is_land for colour in card.makes or ""}
     spells = deck.size - land_count(deck)
     colours = {colour for colour, copies in needed.items() if colour in made or copies >= _MAIN_COLOUR * spells}
-    colours = colours.union(*(_pips(card) for card, _ in commanders(deck)))
+    colours = colours.union(*map(_pips, deck.commanders))
     identity = _commander_identity(deck)
     return colours if identity is None else colours & {*identity, "C"}
 

@@ -12,7 +12,7 @@ from oddsmith.decks.advice.mana_base import Counts
 from oddsmith.decks.cards.deck import Deck, Entry
 from oddsmith.decks.goldfish.match import Match, match_for
 from oddsmith.decks.goldfish.player.games import VALUE, Job
-from oddsmith.decks.goldfish.player.simulator import Simulator, Skill, Version
+from oddsmith.decks.goldfish.player.simulator import Simulator, Skill, Version, mean_and_variance
 from oddsmith.decks.goldfish.player.turn_ends import Symptom, symptoms
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import Floats
@@ -96,8 +96,7 @@ def _play(case: Case, skill: Skill, watch: bool, batch: _Batch) -> list[Games]:
     versions = (_version(match, counts, batch.versions[0]) for counts in batch.versions)
     if watch:
         return [watched_games(match.simulator, version, batch.seed, batch.numbers) for version in versions]
-    job, games = Job(batch.seed, batch.numbers[0]), len(batch.numbers)
-    return [Games(match.simulator.play(version, job, games)[:, VALUE].copy(), {}) for version in versions]
+    return [Games(match.simulator.values(version, batch.seed, batch.numbers), {}) for version in versions]
 
 
 def watched_games(simulator: Simulator, version: Version, seed: int, numbers: range) -> Games:
@@ -109,9 +108,9 @@ def watched_games(simulator: Simulator, version: Version, seed: int, numbers: ra
 
 
 def mean_and_error(values: Floats) -> tuple[float, float]:
-    """The mean and its standard error, to the same bits on any machine."""
-    mean = math.fsum(values) / len(values)
-    return mean, math.sqrt(math.fsum((values - mean) ** 2)) / len(values)
+    """The mean and its standard error."""
+    mean, variance = mean_and_variance(values)
+    return mean, math.sqrt(variance / len(values))
 
 
 def shift_in_words(symptom: Symptom, before: Floats, after: Floats) -> str:

@@ -17,7 +17,6 @@ from oddsmith.decks.goldfish.play_notes import unplayed
 from oddsmith.decks.goldfish.player.games import VALUE, Job
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import MAX_TURN
-from oddsmith.decks.goldfish.usual_aim import commanders
 from oddsmith.language.parser import parse
 from oddsmith.support.confidence import seed_bits, simulated_chance
 from oddsmith.support.workers import spread
@@ -30,7 +29,7 @@ _TAG = "to be cast"
 def with_played(lines: Sequence[ReportLine], case: Case, method: Method) -> tuple[list[ReportLine], list[str]]:
     """The lines with `played`, and a warning of unplayed text. Cards that are cast alike share their games."""
     deck = case.decks[0]
-    rules = " ".join(rules_text(card) for card in (*deck.cards, *(card for card, _ in commanders(deck))))
+    rules = " ".join(rules_text(card) for card in (*deck.cards, *deck.commanders))
     read = {word.replace("_", " ") for word in re.findall(r"\w+", rules.lower())}
     keys = [_key(line, deck, read) if _can_be_played(line) else None for line in lines]
     tasks = {key: (line.spell, line.clock.turn or 0) for key, line in zip(keys, lines, strict=True) if key}

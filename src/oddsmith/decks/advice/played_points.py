@@ -10,15 +10,12 @@ import numpy as np
 
 from oddsmith.answers import Answer
 from oddsmith.decks.advice.card_fixes import rules_text
-from oddsmith.decks.goldfish.match import match_for
-from oddsmith.decks.goldfish.outcome import Method, outcomes
-from oddsmith.decks.goldfish.player.games import VALUE, Job
+from oddsmith.decks.goldfish.match import Match, match_for
+from oddsmith.decks.goldfish.outcome import Method, outcomes, played_plan
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.decks.goldfish.simulated import Plan, Scale, prepare, tally, version_of
 from oddsmith.language import tree
-from oddsmith.support.confidence import seed_bits
-from oddsmith.support.workers import spread
 
 _GAMES = 12_000
 _PAIRED = 40_000  # games whose values are kept, to tell a tie
@@ -51,7 +48,7 @@ def played_points(method: Method, cases: Sequence[Case]) -> list[PlayedPoint]:
 def _variables_read(case: Case) -> Hashable:
     """The values of the variables that the question or a card's text may read."""
     deck, question = case.decks[0], case.question
-    cards = [*deck.cards, *(card for _, entries in deck.zones for card, _ in entries)]
+    cards = [*deck.cards, *deck.outside]
     words = {*re.findall(r"\w+", " ".join([*map(rules_text, cards), question.hand or "", question.gone or ""]))}
     words.update(*(tree.free_names(node) for node in (question.goal, question.keep) if node))
     return tuple(item for item in case.variables.items() if item[0] in words)
@@ -60,8 +57,7 @@ def _variables_read(case: Case) -> Hashable:
 def _together(case: Case, method: Method) -> list[PlayedPoint]:
     plan = prepare(case, method.games or _GAMES, foresight=False)
     plan = plan._replace(lines=plan.lines[: len(case.decks)])
-    work = partial(_play, case, plan, seed_bits(method.seed))
-    batches = spread(work, plan.batches(), "Simulating", method.jobs, method.cluster)
+    batches = played_plan(case, plan, method, partial(_play, plan))
     scale = Scale.of(match_for(case), method.seed)
     return [
         PlayedPoint(
@@ -72,9 +68,6 @@ def _together(case: Case, method: Method) -> list[PlayedPoint]:
     ]
 
 
-def _play(case: Case, plan: Plan, seed: int, numbers: range) -> list[tuple[Counter[float], Floats]]:
-    match = match_for(case)
-    match.simulator.adopt(plan.skill)
-    versions, job = (version_of(match, line) for line in plan.lines), Job(seed, numbers[0])
-    played = (match.simulator.play(version, job, len(numbers))[:, VALUE] for version in versions)
+def _play(plan: Plan, match: Match, seed: int, numbers: range) -> list[tuple[Counter[float], Floats]]:
+    played = (match.simulator.values(version_of(match, line), seed, numbers) for line in plan.lines)
     return [(tally(values), values[: max(0, _PAIRED - numbers[0])].copy()) for values in played]

@@ -1,10 +1,10 @@
 """What a search for the best counts found, as people read it: the ranking, ties, and what was passed over."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from oddsmith.answers import Answer, Cell, Param, Sheet, exact
+from oddsmith.answers import Answer, Cell, Param, Params, Sheet, exact
 from oddsmith.decks.advice.optimiser import Problem, SearchResult, is_chance, longest, measured, number, tuned_breaches
 from oddsmith.decks.counting.deck_setup import Point
 from oddsmith.language.arithmetic import written
@@ -120,7 +120,7 @@ class Ranking:
         text += f". The best legal point that was tried is {self._stated(legal.answer.params)}"
         return [Note(f"{text}; --legal tries only those", "not-legal", plain=text, legal=True)]
 
-    def _stated(self, params: Mapping[str, Param]) -> str:
+    def _stated(self, params: Params) -> str:
         return ", ".join(f"{name}={_written(params[name])}" for name in self.swept)
 
 

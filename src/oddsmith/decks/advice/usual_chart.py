@@ -16,17 +16,15 @@ from oddsmith.decks.advice.card_fixes import finds_mana
 from oddsmith.decks.advice.findings import Findings
 from oddsmith.decks.cards.deck import Card
 from oddsmith.decks.goldfish.match import Match, match_for
-from oddsmith.decks.goldfish.outcome import Method, outcomes
+from oddsmith.decks.goldfish.outcome import Method, outcomes, played_plan
 from oddsmith.decks.goldfish.play_notes import remarks
 from oddsmith.decks.goldfish.player.games import DEALT, EXPECTED, PARTED, VALUE, Job
 from oddsmith.decks.goldfish.player.simulator import Version
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import Floats, Ints
-from oddsmith.decks.goldfish.simulated import Line, Plan, Scale, prepare, tally, version_of
+from oddsmith.decks.goldfish.simulated import Line, Scale, prepare, tally, version_of
 from oddsmith.decks.goldfish.usual_aim import is_ramp
 from oddsmith.notes import Note
-from oddsmith.support.confidence import seed_bits
-from oddsmith.support.workers import spread
 
 _GAMES, _HANDS = 6_000, 20_000
 _FITTING_SEED = 1 << 59
@@ -71,13 +69,12 @@ class _Hands(NamedTuple):
 
 def usual_chart(case: Case, method: Method) -> Findings:
     """Rows for the player's own mulligans, for none, for the chart, and for the rule of `--keep` if there is one."""
-    free = case._replace(question=case.question._replace(keep=None, mulligans=_most(case)))
+    free = case._replace(question=case.question._replace(keep=None))
     match, plan = match_for(free), prepare(free, method.games or _GAMES, foresight=False)
     stages, aside = range(case.question.taken, match.mulligans + 1), match.decks[0].rules.mulligan == "aside"
     rules = {} if aside else _fitted(match, stages)
     sheet = _holding_sheet(match) if aside else _land_sheet(match, rules)
-    work = partial(_play, free, plan, rules, seed_bits(method.seed))
-    batches = spread(work, plan.batches(), "Simulating", method.jobs, method.cluster)
+    batches = played_plan(free, plan, method, partial(_play, {taken: rule for taken, (rule, _) in rules.items()}))
     values = {policy: np.concatenate([batch[policy] for batch in batches]) for policy in batches[0]}
     scale, found = Scale.of(match, method.seed), remarks(match)
     rows = {policy: scale.answer("mean", {"policy": policy}, tally(each)) for policy, each in values.items()}
@@ -89,10 +86,6 @@ def usual_chart(case: Case, method: Method) -> Findings:
     text += f", and following the chart by {gains['chart']:+.1%}." if "chart" in gains else "."
     summary = (Note(f"{text} Use --hand for a close call.", "chart-value", plain=text),) * (len(stages) > 1)
     return Findings((*rows.values(),), {"keep_chart": sheet}, summary, found, warnings=found.warnings)
-
-
-def _most(case: Case) -> int:
-    return case.question._replace(keep=None).mulligans_under(case.decks[0].rules)
 
 
 def _keeping(match: Match, taken: int) -> Version:
@@ -121,7 +114,7 @@ def _hands(match: Match, results: Floats, taken: int) -> _Hands:
     def among(test: Callable[[Card], bool]) -> NDArray[np.bool_]:
         return np.isin(kinds, [kind for kind, card in cards.items() if test(card)])
 
-    lands = among(lambda card: card.is_land or any(way.is_land for way in card.ways))
+    lands = among(lambda card: card.is_land or card.is_modal_land)
     helpers = {words: (among(test) & ~lands).sum(axis=1) for words, test in _HELPERS.items()}
     return _Hands(lands.sum(axis=1), (lands & held).sum(axis=1), helpers)
 
@@ -157,7 +150,7 @@ def _land_sheet(match: Match, rules: Mapping[int, tuple[LandRule, _Hands]]) -> S
     game, rows = match.decks[0].rules, list[tuple[Cell, ...]]()
 
     def lands(least: int, most: int) -> str:
-        return f"{least}{f' to {most}' * (most > least)} {game.land}{'s' * (most != 1 and not game.influence)}"
+        return f"{least}{f' to {most}' * (most > least)} {game.land if most == 1 else game.lands}"
 
     for taken, (rule, hands) in rules.items():
         deal, kept = game.deals(match.case.on)[taken], rule.keeps(hands)
@@ -170,7 +163,7 @@ def _land_sheet(match: Match, rules: Mapping[int, tuple[LandRule, _Hands]]) -> S
             rows.append(("", "", f"or {lands(rule.edge, rule.edge)} and {helper} costing 2 or less", ""))
     width = 4 if any(row[3] for row in rows) else 3
     columns = ("mulligans", "cards", "keep if", "bottom first")[:width]
-    modal = any(way.is_land for card, n in match.decks[0].entries if n and not card.is_land for way in card.ways)
+    modal = any(card.is_modal_land for card, copies in match.decks[0].entries if copies)
     title = "Keep chart, on the cards as dealt" + f". A card that can be played as {game.land} counts as one" * modal
     return Sheet(title.replace("as land", "as a land"), columns, tuple(row[:width] for row in rows))
 
@@ -197,19 +190,15 @@ def _holding_sheet(match: Match) -> Sheet:
     return Sheet("Keep chart: put the rest aside", ("cards", "hold on to"), (*lines(seen),))
 
 
-def _play(
-    case: Case, plan: Plan, rules: Mapping[int, tuple[LandRule, _Hands]], seed: int, numbers: range
-) -> dict[str, Floats]:
+def _play(rules: Mapping[int, LandRule], match: Match, seed: int, numbers: range) -> dict[str, Floats]:
     """A game's later hands are the same whatever became of the earlier ones, so the chart picks among kept games."""
-    match = match_for(case)
-    match.simulator.adopt(plan.skill)
 
     def played(version: Version) -> Floats:
         return match.simulator.play(version, Job(seed, numbers[0]), len(numbers))
 
-    kept = {taken: played(_keeping(match, taken)) for taken in rules or [case.question.taken]}
+    kept = {taken: played(_keeping(match, taken)) for taken in rules or [match.case.question.taken]}
     values = {"player": played(version_of(match, Line(0)))[:, VALUE], "never": kept[min(kept)][:, VALUE]}
     if rules:
-        keeps = [rule.keeps(_hands(match, kept[taken], taken)) for taken, (rule, _) in rules.items()]
+        keeps = [rule.keeps(_hands(match, kept[taken], taken)) for taken, rule in rules.items()]
         values["chart"] = np.select(keeps, [results[:, VALUE] for results in kept.values()])
     return values

@@ -126,6 +126,11 @@ class Card(NamedTuple):
     def is_land(self) -> bool:
         return not LAND_TAGS.isdisjoint(self.tags)
 
+    @property
+    def is_modal_land(self) -> bool:
+        """True for a spell that may be played as a land instead."""
+        return not self.is_land and any(way.is_land for way in self.ways)
+
 
 BLANK = Card("(blank)", typed=True)
 
@@ -156,3 +161,12 @@ class Deck:
     @property
     def cards(self) -> tuple[Card, ...]:
         return tuple([entry.card for entry in self.entries])
+
+    @property
+    def outside(self) -> list[Card]:
+        """The cards of the other zones."""
+        return [card for _, entries in self.zones for card, _ in entries]
+
+    @property
+    def commanders(self) -> list[Card]:
+        return [card for card, copies in dict(self.zones).get("commander", ()) if copies]

@@ -72,6 +72,10 @@ class Rules:
         """The game's own word for a land."""
         return "power" if self.influence else "land"
 
+    @property
+    def lands(self) -> str:
+        return "power" if self.influence else "lands"
+
     def hand_size(self, on: Side) -> int:
         return self.hand[on == "draw"]
 

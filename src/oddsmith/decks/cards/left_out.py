@@ -8,8 +8,8 @@ from oddsmith.decks.cards.game_rules import Rules
 _NAMED = 3
 
 _GAPS: dict[str, Callable[[Card, Rules], bool]] = {
-    "Pledge and Inscribe": lambda card, rules: rules.influence and _has_land_way(card),
-    "playing a spell as a land": lambda card, rules: not rules.influence and _has_land_way(card),
+    "Pledge and Inscribe": lambda card, rules: rules.influence and card.is_modal_land,
+    "playing a spell as a land": lambda card, rules: not rules.influence and card.is_modal_land,
     "discounts": lambda card, _: bool(card.less or (card.discount and card.discount.by > 0)),
     "that a land must pick its colour once": lambda card, rules: (
         not rules.influence and card.is_land and (card.choose or (card.needs == NEVER and card.cost is None))
@@ -26,7 +26,3 @@ def left_out(cards: Iterable[Card], rules: Rules) -> str:
             more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
             parts.append(f"{gap} ({'; '.join(names[:_NAMED])}{more})")
     return f"left out: {', '.join(parts)}" if parts else ""
-
-
-def _has_land_way(card: Card) -> bool:
-    return not card.is_land and any(way.is_land for way in card.ways)

@@ -26,7 +26,7 @@ class DeckNames:
     def __init__(self, deck: Deck) -> None:
         self.cards = deck.cards
         self.pool = CardPool(self.cards)
-        self.sets = Sets(self.pool.cards, deck.rules, (card for _, entries in deck.zones for card, _ in entries))
+        self.sets = Sets(self.pool.cards, deck.rules, deck.outside)
         self.translator = Translator(self.sets)
         self.engines = Engines()
         self._asked: dict[int, Node] = {}

@@ -9,6 +9,7 @@ from oddsmith.decks.counting.moments import Clock
 from oddsmith.decks.counting.mulligan.habits import OpeningPlayer
 from oddsmith.decks.counting.query import Query, Stop
 from oddsmith.decks.counting.question_forms import conditions, counts_cards, has_means, is_condition, played_for
+from oddsmith.decks.counting.sweep_facts import SweepFacts, facts_of
 from oddsmith.decks.counting.translate import Frame
 from oddsmith.errors import OddsmithError
 from oddsmith.language import tree
@@ -70,6 +71,10 @@ class Evaluator:
             raise value.error or impossible(node)
         assert not isinstance(value, tuple)
         return value
+
+    def facts(self) -> SweepFacts:
+        """How the questions so far were read."""
+        return facts_of(self.context, [self.clock], self.aim[1])
 
     def _mean(self, call: tree.Call, frame: Frame) -> Query:
         query = self.inside(call, frame)

@@ -22,7 +22,7 @@ def settle(deck: Deck) -> Deck:
 
     Only cards with copies lend their colours. A land whose `makes` the player gave keeps it.
     """
-    others = [card for _, entries in deck.zones for card, _ in entries]
+    others = deck.outside
     if not any(card.sources for card in (*deck.cards, *others)):
         return deck
     cards = [_with_type(card) for card in deck.cards]

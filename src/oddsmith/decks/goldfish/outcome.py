@@ -1,11 +1,11 @@
 """A goldfish question answered: by best play where that fits, and otherwise by the simulated player."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from oddsmith.answers import Answer, Sheet
+from oddsmith.answers import Answer, Params, Sheet
 from oddsmith.decks.cards.costs import parse_cost
 from oddsmith.decks.cards.deck import LAND_TAGS, Card, Deck, Entry
 from oddsmith.decks.cards.game_rules import GAMES
@@ -14,13 +14,11 @@ from oddsmith.decks.goldfish.exact.full_search import MAX_STEPS, FullSearch
 from oddsmith.decks.goldfish.first_turn import first_turn_sheet
 from oddsmith.decks.goldfish.match import Match, match_for
 from oddsmith.decks.goldfish.play_notes import Remarks, remarks
-from oddsmith.decks.goldfish.player.games import VALUE, Job
 from oddsmith.decks.goldfish.question import Case, Question, TooRichToSolve
 from oddsmith.decks.goldfish.replay import replay_sheet
 from oddsmith.decks.goldfish.rules.rulebook import State
 from oddsmith.decks.goldfish.simulated import (
     Line,
-    Params,
     Plan,
     Scale,
     Tallies,
@@ -36,6 +34,8 @@ from oddsmith.decks.goldfish.solved import bounded_change, bounded_value, solve_
 from oddsmith.language.parser import parse
 from oddsmith.support.confidence import seed_bits
 from oddsmith.support.workers import spread
+
+T = TypeVar("T")
 
 _GAMES_A_LINE = 2_000
 
@@ -104,6 +104,16 @@ def _finish(pending: _Pending, tallies: Tallies, decks: int, params: Params) -> 
     return Answered(rows, change, found, plan, tallies, seers)
 
 
+def played_plan(case: Case, plan: Plan, method: Method, play: Callable[[Match, int, range], T]) -> list[T]:
+    """`play(match, seed, numbers)` for each batch of the plan's games, by the player whom the plan has taught."""
+    work = partial(_played_batch, case, plan, play, seed_bits(method.seed))
+    return spread(work, plan.batches(), "Simulating", method.jobs, method.cluster)
+
+
+def _played_batch(case: Case, plan: Plan, play: Callable[[Match, int, range], T], seed: int, numbers: range) -> T:
+    return play(_taught(case, plan)[0], seed, numbers)
+
+
 def _taught(case: Case, plan: Plan | None) -> tuple[Match, Plan]:
     plan, match = plan or prepare(case, 1, foresight=False), match_for(case)
     match.simulator.adopt(plan.skill)
@@ -131,8 +141,8 @@ def first_turn(case: Case, plan: Plan | None, seed: int) -> Sheet | None:
     version = version_of(match, Line(0))
 
     def played(state: State, move: str) -> Answer:
-        results = simulator.play(simulator.resumed(version, state), Job(seed_bits(seed)), _GAMES_A_LINE)
-        return scale.answer("move", {"move": move}, tally(results[:, VALUE]))
+        values = simulator.values(simulator.resumed(version, state), seed_bits(seed), range(_GAMES_A_LINE))
+        return scale.answer("move", {"move": move}, tally(values))
 
     return first_turn_sheet(match, played)
 

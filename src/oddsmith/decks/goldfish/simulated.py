@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.answers import Answer, Param
+from oddsmith.answers import Answer, Params
 from oddsmith.decks.goldfish.hand_choice import best_parting
 from oddsmith.decks.goldfish.match import Match, match_for
 from oddsmith.decks.goldfish.player.games import FORESEEN, GAVE_UP, VALUE, Job
 from oddsmith.decks.goldfish.player.opening import FREE
-from oddsmith.decks.goldfish.player.simulator import TRAINING_GAMES, Skill, Version
+from oddsmith.decks.goldfish.player.simulator import TRAINING_GAMES, Skill, Version, mean_and_variance
 from oddsmith.decks.goldfish.question import Case, outcome_turn
 from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.support.confidence import Z_99, estimated_mean, simulated_chance, simulated_mean
@@ -33,7 +33,6 @@ _PILOT_SEED = 1 << 60
 _NARROW, _WIDE = 0.018, 0.04  # gaps to foresight
 _LEARNING_STEPS = 25_000_000
 
-Params = Mapping[str, Param]
 Tallies = dict[tuple[str, int], Counter[float]]  # by what is counted and its line: the games that gave each value
 
 
@@ -76,7 +75,7 @@ def prepare(case: Case, games: int | None, foresight: bool = True) -> Plan:
     moves = [_moves(match, deck) for deck in decks]
 
     def pilot(line: Line) -> Floats:
-        return simulator.play(version_of(match, line), Job(_PILOT_SEED), _PILOT)[:, VALUE]
+        return simulator.values(version_of(match, line), _PILOT_SEED, range(_PILOT))
 
     heads = [
         max(some, key=lambda line: math.fsum(pilot(line))) if some and not match.keep else Line(deck)
@@ -119,8 +118,7 @@ def _moves(match: Match, deck: int) -> list[Line]:
 
 
 def _enough(match: Match, values: Floats) -> int:
-    goal, mean = match.setting.goal, math.fsum(values) / len(values)
-    variance = math.fsum((values - mean) ** 2) / len(values)
+    goal, (mean, variance) = match.setting.goal, mean_and_variance(values)
     if goal.life:  # its interval is wider than the normal one, and holds for any number of games
         games = 1.2 * 12 * variance / 0.017**2 + 5_000 * match.setting.turns
     elif goal.mean:
@@ -153,8 +151,7 @@ def play_batch(seed: int, task: tuple[Case, Plan, range]) -> Tallies:
             version = version_of(match, line)
             seen = max(0, min(len(numbers), plan.foreseen - numbers[0])) if at < decks else 0
             first = simulator.play(version, Job(seed, numbers[0], foresight=SEER_STEPS), seen)
-            rest = simulator.play(version, Job(seed, numbers[0] + seen), len(numbers) - seen)
-            values[line] = np.concatenate([first[:, VALUE], rest[:, VALUE]])
+            values[line] = np.concatenate([first[:, VALUE], simulator.values(version, seed, numbers[seen:])])
             tallies["seer", at], tallies["gave up", at] = tally(first[:, FORESEEN]), tally(first[:, GAVE_UP])
             tallies["gap", at] = tally(first[:, FORESEEN] - first[:, VALUE])
         tallies["value", at] = tally(values[line])

@@ -1,9 +1,8 @@
 """Answers by best play, where a search fits its budget."""
 
 import math
-from collections.abc import Mapping
 
-from oddsmith.answers import Answer, Param, bounded
+from oddsmith.answers import Answer, Params, bounded
 from oddsmith.decks.counting.opening_hands import Dealer
 from oddsmith.decks.goldfish.exact import diagram
 from oddsmith.decks.goldfish.exact.best_play import BestPlay, count_hands
@@ -14,8 +13,6 @@ from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.decks.goldfish.rules.setting import Setting
 
 _MOST_HANDS = 30_000
-
-Params = Mapping[str, Param]
 
 
 def solve_match(match: Match, params: Params) -> list[Answer]:

@@ -1,11 +1,9 @@
 """What a deck is judged by when the player names no goal."""
 
 import re
-from collections.abc import Sequence
 
-from oddsmith.decks.cards.deck import BLANK, Card, Deck, Entry
+from oddsmith.decks.cards.deck import BLANK, Card, Deck
 from oddsmith.decks.cards.effects import parse_effect
-from oddsmith.decks.lists.parsed_list import COMMANDER
 from oddsmith.errors import OddsmithError, Place, listed
 from oddsmith.language import tree
 from oddsmith.language.parser import parse
@@ -105,8 +103,4 @@ def usual_goal(deck: Deck) -> str:
     """The usual aim as a goal. A card played as a land costs nothing, so the lands need not be left out."""
     ramp = [f'"{card.name}"' for card in deck.cards if is_ramp(card) and '"' not in card.name]
     spells = f"~({' | '.join(dict.fromkeys(ramp))})" if ramp else "~costs(0)"
-    return f"E(tempo({spells}){' + tempo(#commander)' * any(copies for _, copies in commanders(deck))})"
-
-
-def commanders(deck: Deck) -> Sequence[Entry]:
-    return dict(deck.zones).get(COMMANDER, ())
+    return f"E(tempo({spells}){' + tempo(#commander)' * bool(deck.commanders)})"

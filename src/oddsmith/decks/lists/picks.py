@@ -18,7 +18,7 @@ def pick(deck: Deck, text: str, origin: str) -> tuple[Entry, ...]:
 
     Where copies of a card differ in their tags, a tag after the name says which are meant.
     """
-    sets = Sets(deck.cards, deck.rules, (card for _, entries in deck.zones for card, _ in entries))
+    sets = Sets(deck.cards, deck.rules, deck.outside)
     taken: dict[int, int] = {}
     for place in places(Text(tidy(text), origin, typed=True)):
         if not place.words:

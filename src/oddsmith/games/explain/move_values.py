@@ -1,14 +1,14 @@
 """Why a state has its value: its moves, their outcomes, and the sum behind each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from heapq import nlargest
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from oddsmith.answers import Answer, Cell, Param, Sheet, bounded, exact
+from oddsmith.answers import Answer, Cell, Params, Sheet, bounded, exact
 from oddsmith.errors import listed
 from oddsmith.games.engines.solution import Solution, move_value, shortfall
 from oddsmith.games.mdp.graph import ValueBounds
@@ -46,7 +46,7 @@ class Explainer:
         self.percent = percent
         self.opening_moves = self._valued(self.game.start)
 
-    def answer(self, value: ValueBounds, measure: str = "value", params: Mapping[str, Param] | None = None) -> Answer:
+    def answer(self, value: ValueBounds, measure: str = "value", params: Params | None = None) -> Answer:
         low, high = value
         if not isinstance(low, float):
             return exact(measure, params or {}, low, percent=self.percent)
@@ -57,7 +57,7 @@ class Explainer:
     def moves(self, state: State) -> list[ValuedMove]:
         return self.opening_moves if state == self.game.start else self._valued(state)
 
-    def rows(self, state: State, params: Mapping[str, Param]) -> list[Answer]:
+    def rows(self, state: State, params: Params) -> list[Answer]:
         """The value of the state, and then of each move."""
         moves = (self.answer(m.value, "move", {**params, "move": m.name}).marked(m.best) for m in self.moves(state))
         return [self.answer(self.solution.value(state), "value", params), *moves]

@@ -2,12 +2,12 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from oddsmith.answers import Answer, Cell, Param, Sheet, bounded
+from oddsmith.answers import Answer, Cell, Params, Sheet, bounded
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.games.engines.solution import shortfall
 from oddsmith.games.explain.move_values import Explainer, chance_answer
@@ -59,7 +59,7 @@ class _Cumulative(NamedTuple):
         return None if high is None else (low, high)
 
 
-def result_spread(explainer: Explainer, totals: Sequence[Value], params: Mapping[str, Param]) -> ResultSpread:
+def result_spread(explainer: Explainer, totals: Sequence[Value], params: Params) -> ResultSpread:
     """The results, their deviation and median, and the chance of a result of at most each of `totals`."""
     solution, game = explainer.solution, explainer.game
     if explainer.percent and not totals:
@@ -97,7 +97,7 @@ def _left_out(reason: str) -> ResultSpread:
 
 
 def _spread(
-    explainer: Explainer, chain: PolicyChain, steps: int, totals: Sequence[Value], params: Mapping[str, Param]
+    explainer: Explainer, chain: PolicyChain, steps: int, totals: Sequence[Value], params: Params
 ) -> ResultSpread:
     game, sheets, notes = explainer.game, {}, list[str]()
     known = sd = None
@@ -172,7 +172,7 @@ def _listed_deviation(results: Sequence[tuple[Number, Value]]) -> Bounds | None:
     return square_root(Fraction(sum(result**2 * chance for result, chance in results) - mean**2))
 
 
-def _chance(chance: Bounds, params: Mapping[str, Param]) -> Answer:
+def _chance(chance: Bounds, params: Params) -> Answer:
     return answer("chance", params, chance, percent=True)
 
 

@@ -26,7 +26,7 @@ class KeepRule(NamedTuple):
 
 def keep_rule(deck: Deck, variables: Mapping[str, Value], keep: Node, on: Side, most: int) -> KeepRule:
     """The rule for up to `most` mulligans. A tag that only a share of the copies carry counts for none."""
-    sets = Sets(deck.cards, deck.rules, (card for _, entries in deck.zones for card, _ in entries))
+    sets = Sets(deck.cards, deck.rules, deck.outside)
     translator, clock = Translator(sets), Clock.at(deck.rules, on)
     frames = [Frame({**variables, "mulligans": taken}, clock, looks_ahead=False) for taken in range(most + 1)]
     queries = [translator.question(keep, frame, condition=True) for frame in frames]

@@ -179,7 +179,9 @@ class Simulator:
         agent.habit = 1.0
         before, first = int(agent.visited), self.play(versions[0], job, 200)[:, games.VALUE]
         count = max(count, min(most, _TRAINING_STEPS * 200 // (1 + int(agent.visited) - before)))
-        agent.unit = 1.0 if agent.squashed else max(_spread(first), abs(math.fsum(first)) / 800, 0.01)
+        agent.unit = (
+            1.0 if agent.squashed else max(math.sqrt(mean_and_variance(first)[1]), abs(math.fsum(first)) / 800, 0.01)
+        )
         each = -(-count // (_ROUNDS * len(versions) * 16)) * 16
         for done in range(_ROUNDS):
             progress("Learning to play the deck", done, _ROUNDS)
@@ -212,6 +214,7 @@ class Simulator:
         agent.habit, self.skill = _HABIT * skill.unit, skill
 
 
-def _spread(values: book.Floats) -> float:
+def mean_and_variance(values: book.Floats) -> tuple[float, float]:
+    """To the same bits on any machine, which numpy's sums are not."""
     mean = math.fsum(values) / len(values)
-    return math.sqrt(math.fsum((values - mean) ** 2) / len(values))
+    return mean, math.fsum((values - mean) ** 2) / len(values)

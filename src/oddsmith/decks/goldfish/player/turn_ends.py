@@ -50,7 +50,7 @@ def symptoms(simulator: Simulator, results: Floats, ends: State) -> dict[Symptom
     board, spells = held @ agent.on_board[:cells], np.flatnonzero(agent.role[:cells])
     mana = board >> AMOUNT & 255
     if early > 2 and not game.crystals:
-        unit = "ink" if game.ink else game.land if game.influence else "lands"
+        unit = "ink" if game.ink else game.lands
         unit = "mana" if unit == "lands" and any(map(is_ramp, setting.deck.cards)) else unit
         found[_trouble("stuck", f"stuck on two {unit} on turn {early}")] = mana <= 2
     if game.has_lands:

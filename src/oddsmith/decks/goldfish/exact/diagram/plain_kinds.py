@@ -110,7 +110,7 @@ class _Text(NamedTuple):
 def setting_for(deck: Deck, goal: Node | int, turns: int, variables: Mapping[str, Value]) -> PlainSetting:
     """`goal` is a condition, or the life to be taken."""
     cards, successors, most = _with_successors(deck)
-    elsewhere = [card for _, entries in deck.zones for card, _ in entries]
+    elsewhere = deck.outside
     reader = Reader(CardSets(cards, deck.rules), most, turns, 0, variables)
     effects = [_place(card, "effect", card.effect if copies else "") for card, copies in zip(cards, most, strict=True)]
     steps = [read_effect(effect, reader.members, deck.size, variables) for effect in effects]

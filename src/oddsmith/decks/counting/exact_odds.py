@@ -1,0 +1,45 @@
+"""A question counted exactly at each point of a sweep."""
+
+from functools import partial
+from itertools import groupby
+
+from oddsmith.answers import Answer, exact
+from oddsmith.decks.counting.deck_setup import Point, SweptDeck
+from oddsmith.decks.counting.evaluate import Evaluator, mean_of
+from oddsmith.decks.counting.question_forms import Sort, follows_turn, sort_of
+from oddsmith.decks.counting.sweep_facts import SweepFacts, facts_of
+from oddsmith.language import tree
+from oddsmith.language.tree import Node
+from oddsmith.support.workers import spread
+
+
+def counted(
+    setup: SweptDeck, node: Node, points: list[Point], jobs: int | None, cluster: str | None
+) -> list[tuple[list[Answer], SweepFacts]]:
+    work = partial(_counted, setup, node, sort_of(node, setup.axes))
+    return spread(work, _passes(setup, node, points), "Sweeping", jobs, cluster)
+
+
+def _passes(setup: SweptDeck, node: Node, points: list[Point]) -> list[list[Point]]:
+    """The points, in runs that one pass of the engine can answer: those that differ only in the cards seen."""
+    if len(points) == 1 or setup.habits.keep or follows_turn(node, extra=bool(setup.extra)):
+        return [[point] for point in points]
+    return [list(run) for _, run in groupby(points, lambda point: (point.variables, point.on))]
+
+
+def _counted(setup: SweptDeck, node: Node, sort: Sort, points: list[Point]) -> tuple[list[Answer], SweepFacts]:
+    clocks = [setup.clock(point, [node]) for point in points]
+    context = setup.context(points[0].variables, [clock.now for clock in clocks] if len(clocks) > 1 else ())
+    rows = []
+    for point, clock in zip(points, clocks, strict=True):
+        evaluator, params = Evaluator(context, clock, [node]), setup.params(point)
+        if sort == "value":
+            chance = isinstance(node, tree.Call) and node.function == "p"
+            rows.append(exact("value", params, evaluator.value(node), percent=chance))
+        elif sort == "chance":
+            rows.append(exact("chance", params, evaluator.spread(node).get(1, 0), percent=True))
+        else:
+            found = evaluator.spread(node)
+            rows += [exact("chance", {**params, "outcome": n}, found[n], percent=True) for n in sorted(found)]
+            rows.append(exact("mean", params, mean_of(found)))
+    return rows, facts_of(context, clocks, evaluator.aim[1])
