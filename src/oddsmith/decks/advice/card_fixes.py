@@ -59,7 +59,7 @@ def _least_cost(card: Card) -> int:
 
 def finds_mana(card: Card) -> bool:
     """True if the card makes mana or draws."""
-    effects = [card.effect, card.upkeep, *(use.effect for use in card.uses), *(way.effect for way in card.ways)]
+    effects = [*card.effects, *(way.effect for way in card.ways)]
     told = card.unplayed & {"mana", "cards"} or card.tags & {"ramp", "draw"}
     return bool(card.adds or told or any(map(_FINDS_MANA.search, effects)))
 

@@ -162,7 +162,7 @@ class ManaBase:
                 faults.setdefault("nothing is known of them", []).append(card.name)
             elif not (card.is_land or card.is_modal_land or finds_mana(card)):
                 faults.setdefault("they are not known to make mana or draw", []).append(card.name)
-            elif identity is not None and not identity.issuperset(_identity(card)):
+            elif identity is not None and not identity.issuperset(card.colour_identity):
                 faults.setdefault("they are outside the commander's colours", []).append(card.name)
             elif not card.is_land or not card.makes or self._wants(card) or card.makes == "C":
                 usable.append(Entry(card, copies))
@@ -249,14 +249,10 @@ def _pips(card: Card) -> set[str]:
     return {colour for way in card.cost.ways for pip in way.pips for colour in pip} if card.cost else set()
 
 
-def _identity(card: Card) -> set[str]:
-    return ((_pips(card) | {*(card.makes or "")}) if card.identity is None else {*card.identity}) - {"C"}
-
-
 def _commander_identity(deck: Deck) -> set[str] | None:
     cards = deck.commanders
     known = cards and all(card.cost or card.identity is not None for card in cards)
-    return set().union(*map(_identity, cards)) if known else None
+    return {*"".join(card.colour_identity for card in cards)} if known else None
 
 
 def _colours(deck: Deck) -> set[str]:

@@ -127,6 +127,17 @@ class Card(NamedTuple):
         return not LAND_TAGS.isdisjoint(self.tags)
 
     @property
+    def effects(self) -> list[str]:
+        """What it does when it is played, at each upkeep, and with each of its uses."""
+        return [self.effect, self.upkeep, *(use.effect for use in self.uses)]
+
+    @property
+    def colour_identity(self) -> str:
+        """For a card that no database has, this is the colours of its cost and its mana."""
+        pips = [pip for way in self.cost.ways for pip in way.pips] if self.cost else []
+        return "".join([*pips, self.makes or ""]).replace("C", "") if self.identity is None else self.identity
+
+    @property
     def is_modal_land(self) -> bool:
         """True for a spell that may be played as a land instead."""
         return not self.is_land and any(way.is_land for way in self.ways)

@@ -22,8 +22,7 @@ def settle(deck: Deck) -> Deck:
 
     Only cards with copies lend their colours. A land whose `makes` the player gave keeps it.
     """
-    others = deck.outside
-    if not any(card.sources for card in (*deck.cards, *others)):
+    if not any(card.sources for card in (*deck.cards, *deck.outside)):
         return deck
     cards = [_with_type(card) for card in deck.cards]
     commanders = [card for zone, entries in deck.zones if zone == "commander" for card, _ in entries]
@@ -31,7 +30,9 @@ def settle(deck: Deck) -> Deck:
         present = [card for card, entry in zip(cards, deck.entries, strict=True) if entry.copies]
         cards = [_borrowed(card, present, commanders) if _borrows_from(card, lender) else card for card in cards]
     factions = set(_identity(present))
-    cards = [card._replace(tapped=True) if card.loyal and factions - set(_identity([card])) else card for card in cards]
+    cards = [
+        card._replace(tapped=True) if card.loyal and factions - set(card.colour_identity) else card for card in cards
+    ]
     borrowed = [new for old, new in zip(deck.cards, cards, strict=True) if old.makes != new.makes]
     notes = _sources([*cards, *commanders])
     if borrowed:
@@ -57,7 +58,10 @@ def settle(deck: Deck) -> Deck:
 
 def colours_of(adds: Iterable[str]) -> str:
     """Every colour that these alternatives of `adds` can give."""
-    letters = "".join(found[1] for option in adds if (found := _MADE.match(option)))
+    return in_order("".join(found[1] for option in adds if (found := _MADE.match(option))))
+
+
+def in_order(letters: str) -> str:
     return "".join(colour for colour in "WUBRGC" if colour in letters)
 
 
@@ -132,9 +136,9 @@ def _borrowed(card: Card, present: Sequence[Card], commanders: Sequence[Card]) -
     lender, own, kinds = card.borrows
     if lender == "commander":
         if commanders and all(other.identity is not None or other.cost for other in commanders):
-            return _making(card, own + _identity(commanders))
+            return card._replace(makes=in_order(own + _identity(commanders)))
         card = card._replace(approximated="takes the deck's colours, as its commander is not known")
-        return _making(card, own + _identity(present))
+        return card._replace(makes=in_order(own + _identity(present)))
     lands = [land for land in present if land.is_land and any(kind <= land.tags for kind in kinds)]
     lands = [land for land in lands if land.name != card.name]
     if lender == "lands":
@@ -145,20 +149,11 @@ def _borrowed(card: Card, present: Sequence[Card], commanders: Sequence[Card]) -
         card = card._replace(tags=card.tags | finds)
         if not lands and not own:
             card = card._replace(approximated="finds no land in this deck, but counts as one mana")
-    return _making(card, own + "".join(land.makes or "" for land in lands))
-
-
-def _making(card: Card, letters: str) -> Card:
-    return card._replace(makes="".join(colour for colour in "WUBRGC" if colour in letters))
+    return card._replace(makes=in_order(own + "".join(land.makes or "" for land in lands)))
 
 
 def _identity(cards: Iterable[Card]) -> str:
-    """The cards' colours or factions. For a card that no database has, they are those of its cost and its mana."""
-    letters = ""
-    for card in cards:
-        pips = [pip for way in card.cost.ways for pip in way.pips] if card.cost else []
-        letters += "".join([*pips, card.makes or ""]).replace("C", "") if card.identity is None else card.identity
-    return letters
+    return "".join(card.colour_identity for card in cards)
 
 
 def _sources(cards: Sequence[Card]) -> list[str]:

@@ -19,7 +19,6 @@ class CardFile:
     def __init__(self, text: str, origin: str) -> None:
         self.origin = origin
         self.text = text
-        text = re.sub(r"(?m)^```\w*$", "", text)  # copied from a page along with its fence
         # Players write [Seek Power] and [Amilli, Cloud Marshal], which TOML allows only in quotes.
         self._top = read_toml(_HEADING.sub(lambda m: f'{m[1]}"{m[2].strip()}"{m[3]}{m[4]}', text), origin)
         self._headings: dict[str, list[str]] = {}

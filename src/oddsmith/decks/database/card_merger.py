@@ -22,14 +22,14 @@ MAX_CHANGES = 20
 
 @dataclass(frozen=True)
 class Merger:
-    """The last of `files` wins, and the first of `shelves`. An untrusted store does not answer to part of a name.
+    """The last of `files` wins, and the first of `indexes`. An untrusted store does not answer to part of a name.
 
     The `staples` count as card data, and so lie under the player's files.
     """
 
     rules: Rules
     files: Sequence[CardFile]
-    shelves: Sequence["CardIndex"]
+    indexes: Sequence["CardIndex"]
     stored: "CardIndex | None"
     trusted: bool
     staples: CardFile | None = None
@@ -43,9 +43,9 @@ class Merger:
         return [cards[ref] for ref in refs]
 
     def _listed(self, name: str, code: str = "") -> tuple[Facts, str]:
-        for shelf in self.shelves:
-            if found := shelf.find(name, code):
-                return found.facts, shelf.origin
+        for index in self.indexes:
+            if found := index.find(name, code):
+                return found.facts, index.origin
         found = self.stored.find(name, code) if self.stored else None
         if self.stored and found and (found.whole or self.trusted or len(name.split()) > 1):
             return found.facts, self.stored.origin

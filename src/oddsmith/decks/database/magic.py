@@ -96,9 +96,7 @@ def _with_play(facts: Facts, playable: Sequence[Record], *, adventure: bool, oth
             if "tags" in way:
                 way["traits"] = _traits(record, face, way)
             if "land" in way.get("tags", ()):
-                if (
-                    facts.get("makes") and not way.get("adds") and not way.get("uses")
-                ):  # known only from `produced_mana`
+                if facts.get("makes") and not (way.get("adds") or way.get("uses")):  # known only from `produced_mana`
                     way.pop("adds", None)
                     way["makes"] = facts["makes"]
                 way.setdefault("makes", "")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from oddsmith.decks.cards.deck import Borrows
-from oddsmith.decks.database.borrowed_colours import LAND_TYPES
+from oddsmith.decks.database.borrowed_colours import LAND_TYPES, in_order
 from oddsmith.decks.database.facts import Facts, tags_of
 from oddsmith.decks.database.rules_text.wordings import NUMBER, number
 
@@ -60,12 +60,12 @@ def colours(faces: Sequence[tuple[frozenset[str], list[str]]], produced: Sequenc
 
 
 def _colours(abilities: Sequence[_Ability], produced: Sequence[str], lines: Sequence[str]) -> Facts:
-    own = _ordered("".join(ability.colours for ability in abilities))
+    own = in_order("".join(ability.colours for ability in abilities))
     borrows = next((ability.borrows for ability in abilities if ability.borrows), None)
     notes = [note for ability in abilities for note in ability.notes]
     if not own and not borrows:
         chosen = any("choose a basic land type" in line for line in lines)
-        own = _COLOURS if chosen else _ordered("".join(produced))
+        own = _COLOURS if chosen else in_order("".join(produced))
         notes = [NO_MANA] if not own else [ONE_MANA] if abilities else []
     elif not borrows and set(produced) - set(own) and SHARES not in notes and "any color" in " ".join(lines):
         notes.append(LEFT_OUT)
@@ -75,10 +75,6 @@ def _colours(abilities: Sequence[_Ability], produced: Sequence[str], lines: Sequ
     if borrows:
         return Facts(borrows=borrows._replace(own=own), approximated=approximated)
     return Facts(makes=own, approximated=approximated)
-
-
-def _ordered(letters: str) -> str:
-    return "".join(colour for colour in _COLOURS + "C" if colour in letters)
 
 
 def _price(cost: str) -> int:

@@ -44,7 +44,7 @@ def _best_play(match: Match, dealer: Dealer) -> tuple[BestPlay, Floats]:
         fast = DiagramSearch(setting)
         if dealer.hand is None or match.mulligans > dealer.taken:
             fast.check_size()
-        dealer = fast.dealer(dealer, match.hands[0])
+        dealer = fast.dealer(dealer)
         best = BestPlay(fast, dealer, match.mulligans)
         plain = not (match.mulligans or dealer.smoothed or dealer.hand is not None)
         return best, fast.undealt_values() if plain else best.values()

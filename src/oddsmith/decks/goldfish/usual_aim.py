@@ -38,8 +38,7 @@ def is_ramp(card: Card) -> bool:
     """True for a nonland card that is there only to make mana or to find lands, such as a rock, an Elf or a ritual."""
     if card.is_land or (card.attack or 0) > 1 or not card.cost or card.cost.total > 4 or "planeswalker" in card.tags:
         return False
-    texts = [card.effect, card.upkeep, *(use.effect for use in card.uses)]
-    clauses = [clause for text in texts for clause in parse_effect(Place.whole(text, f"{card.name}, effect"))]
+    clauses = [clause for text in card.effects for clause in parse_effect(Place.whole(text, f"{card.name}, effect"))]
     searches = (parse(each.parts["cards"].words) for each in clauses if each.word == "search")
     return bool(card.adds) or any(map(_only_lands, searches)) or any(clause.word in _MANA_WORDS for clause in clauses)
 

@@ -14,7 +14,6 @@ from oddsmith.decks.goldfish.player import agent as sizes
 from oddsmith.decks.goldfish.player.agent import AMOUNT, HIDDEN, SECOND, Agent
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules.card_model import EARNED, Kind, Mana, Permanent, Step, Way, pieces
-from oddsmith.decks.goldfish.rules.reduction import is_mana
 from oddsmith.decks.goldfish.rules.setting import Setting
 from oddsmith.decks.goldfish.rules.state_layout import within
 
@@ -60,7 +59,7 @@ class _Describer:
         amount, colours = len(plain), "".join(map(_colours, plain)) + permanent.influence
         for way in permanent.abilities:
             made, more = self._made(way, deep)
-            if made - way.price >= max(amount, is_mana(way) and 0) and made:
+            if made - way.price >= amount and made:
                 amount, colours = max(amount, made - way.price), colours + "".join(sorted({*more} - {*colours}))
         return amount, colours
 
@@ -106,13 +105,8 @@ class _Describer:
         return 3 * max(1, int(self.agent.damage_step))
 
     def _burn(self, way: Way) -> int:
-        hurts = [
-            s
-            for s in way.steps
-            if s.action in (book.PUMP, book.ATTACH) or (s.action, s.target) == (book.ADD, book.DAMAGE)
-        ]
         haste = way.permanent.attack or 0 if way.permanent and not way.permanent.waits else 0
-        return sum(step.amount for step in hurts) + haste
+        return sum(step.amount for step in way.steps if step.hurts) + haste
 
     def describe_card(self, kind: Kind, cell: int) -> Traits:
         agent, at = self.agent, cell - self.rules.pool
@@ -128,24 +122,11 @@ class _Describer:
             ramp = (self._yield(spell.permanent)[0] if spell.permanent else 0) + self._made(spell)[0]
             wanted = any(feed.counted != EARNED and self._asked(feed.counted) for feed in spell.feeds)
             cards = any(step.action in (book.LOOK, book.FIND, book.MARKET) for step in _steps(spell))
-            role = (
-                _WANTED
-                if wanted
-                else _RAMP
-                if ramp
-                else _SCORING
-                if spell.feeds or self._burn(spell)
-                else _CARDS
-                if cards
-                else _OTHER
-            )
+            roles = {_WANTED: wanted, _RAMP: ramp, _SCORING: spell.feeds or self._burn(spell), _CARDS: cards}
+            role = next(filter(roles.get, roles), _OTHER)
             pips = [pip for pip in spell.cost[0].pips if len(pip) == 1] if spell.cost else []
-            agent.role[at], agent.price[at], agent.pips[at], agent.burn[at] = (
-                role,
-                spell.price,
-                self._bytes(pips),
-                self._burn(spell),
-            )
+            agent.role[at], agent.price[at] = role, spell.price
+            agent.pips[at], agent.burn[at] = self._bytes(pips), self._burn(spell)
             agent.in_hand[at] += (ramp > 0 and not lands) << SECOND
             agent.prior[at] += wanted
             traits["role", role] = 1

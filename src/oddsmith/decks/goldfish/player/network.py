@@ -73,12 +73,8 @@ def learn(agent: Agent, value: float) -> None:
         active, turn = agent.trace[at], agent.trace_turn[at]
         guess = agent.trace_score[at] + _forward(agent, active, agent.trace_size[at], turn)
         error = np.float32(min(2.0, max(-2.0, (target - guess) / (1.0 if agent.squashed else agent.unit))))
-        hidden, products, output, gradient = (
-            agent.hidden,
-            agent.products,
-            agent.output[turn],
-            agent.output_gradient[turn],
-        )
+        hidden, products = agent.hidden, agent.products
+        output, gradient = agent.output[turn], agent.output_gradient[turn]
         gradient[HIDDEN] += error
         for unit in range(HIDDEN):
             gradient[unit] += error * max(hidden[unit], _LEAK * hidden[unit])

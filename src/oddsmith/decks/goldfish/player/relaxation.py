@@ -60,12 +60,8 @@ def hopeless(rules: Rulebook, relaxed: Relaxation, slots: Ints, state: State, se
                 waiting[count] = waiting[at]
                 count += 1
                 continue
-            now, later, lands, fetches = (
-                now + does[_NOW],
-                later + does[_LATER],
-                lands + does[_LANDS],
-                fetches + does[_FETCHES],
-            )
+            now, later = now + does[_NOW], later + does[_LATER]
+            lands, fetches = lands + does[_LANDS], fetches + does[_FETCHES]
             land_cards, best_land = land_cards + does[_LAND_CARDS], max(best_land, does[_LAND_CARDS])
             lacking &= ~does[_BRINGS]
             if not does[_PRICE]:

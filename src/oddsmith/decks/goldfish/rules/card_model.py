@@ -9,7 +9,7 @@ from typing import NamedTuple
 from oddsmith.decks.cards.card_sets import Members
 from oddsmith.decks.cards.costs import Payment
 from oddsmith.decks.goldfish.rules.conditions import Condition, Count
-from oddsmith.decks.goldfish.rules.rulebook import ADD
+from oddsmith.decks.goldfish.rules.rulebook import ADD, ATTACH, ATTACK, DAMAGE, PUMP
 
 TO_END = -(1 << 20)  # as the amount of a JUMP or a MAY: all the rest of the effect
 EARNED = Count("score")
@@ -47,6 +47,11 @@ class Step(NamedTuple):
     mana: Mana | None = None
     influence: str = ""
     token: "Permanent | None" = None
+
+    @property
+    def hurts(self) -> bool:
+        """True if this step is only there to deal damage."""
+        return self.action in (PUMP, ATTACH, ATTACK) or (self.action, self.target) == (ADD, DAMAGE)
 
 
 Steps = tuple[Step, ...]

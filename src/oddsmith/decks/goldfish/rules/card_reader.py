@@ -60,7 +60,7 @@ _TREASURE = Card("Treasure", tags=frozenset({"token", "treasure", "artifact"}), 
 _SOURCE = Card("(mana)", typed=True, from_data=True, adds=("C",))  # a crystal, or a card in the inkwell
 
 
-def as_played(card: Card) -> Card:
+def _as_played(card: Card) -> Card:
     return card if card.attack is None else card._replace(tags=card.tags | {"unit"})
 
 
@@ -69,7 +69,7 @@ def varies(amount: Place) -> bool:
     return bool(re.search(rf"\b({'|'.join(ZONES)}|influence)\s*\(|\bturn\b", amount.words, re.IGNORECASE))
 
 
-def amount_of(text: Place, variables: Mapping[str, Value]) -> int:
+def _amount_of(text: Place, variables: Mapping[str, Value]) -> int:
     try:
         node = parse(text)
     except OddsmithError:
@@ -100,7 +100,9 @@ class DeckReader:
             coin = Card("The Coin", cost=parse_cost("0", deck.rules), effect="add C", typed=True, from_data=True)
             listed.append(("hand", coin, 1))
         self.faces = [
-            as_played(card)._replace(tags=as_played(card).tags | {COMMANDER}) if zone == COMMANDER else as_played(card)
+            _as_played(card)._replace(tags=_as_played(card).tags | {COMMANDER})
+            if zone == COMMANDER
+            else _as_played(card)
             for zone, card, _ in listed
         ]
         self.holdings = [Holding(zone, face, copies) for face, (zone, _, copies) in enumerate(listed)]
@@ -110,7 +112,7 @@ class DeckReader:
         self.tokens: dict[Card, int] = {}
         self._find_faces()
         others = [card for zone, entries in deck.zones if zone not in (COMMANDER, MARKET) for card, _ in entries]
-        self.written = Reader(CardSets(self.faces, self.rules), self.copies, turns, self._damage(), variables, True)
+        self.written = Reader(CardSets(self.faces, self.rules), self.copies, turns, self._damage(), variables)
         self.printed = replace(self.written, sets=WholeNames(self.faces, self.rules))
         self.asked = replace(self.written, sets=Sets(self.faces, self.rules, others))
         self.conditions: dict[tuple[str, bool, bool], Condition] = {}
@@ -121,12 +123,7 @@ class DeckReader:
             if card.becomes:
                 self.successor[face] = self._add(card.becomes.card, self.copies[face])
             self.ways[face] = [self._add(_with_tags(way, card), self.copies[face]) for way in card.ways]
-            texts = [
-                card.effect,
-                card.upkeep,
-                *(use.effect for use in card.uses),
-                *(each.effect for each in card.whenever),
-            ]
+            texts = [*card.effects, *(each.effect for each in card.whenever)]
             for clause in (clause for text in texts for clause in parse_effect(_place(card, "effect", text))):
                 if clause.word in ("token", "treasure") and (token := self.token(clause)) not in self.tokens:
                     self.tokens[token] = self._add(token, _TOKENS)
@@ -134,7 +131,7 @@ class DeckReader:
         self.source = self._add(_SOURCE, 0) if self.rules.crystals or self.rules.ink else 0
 
     def _add(self, card: Card, copies: int) -> int:
-        self.faces.append(as_played(card))
+        self.faces.append(_as_played(card))
         self.copies.append(copies)
         return len(self.faces) - 1
 
@@ -310,7 +307,7 @@ class _Face:
         parts = clause.parts
         number = parts.get("amount") or parts.get("few")
         per = self._amount(number) if number and clause.word in _VARYING and varies(number) else None
-        amount = 1 if per else amount_of(number, self.deck.variables) if number else 0
+        amount = 1 if per else _amount_of(number, self.deck.variables) if number else 0
         cards = min(_MOST_CARDS if per else amount, self.deck.deck.size)
         among = self._cards(parts["cards"]) if "cards" in parts else None
         to = _ZONES[" ".join(parts["to"].words.lower().split())] if "to" in parts else book.TO_HAND
@@ -355,9 +352,8 @@ class _Face:
                 colours = "".join(parse_mana(parts["mana"], self.rules))
                 return [Step(book.ADD, 1, influence=colour) for colour in colours if self.rules.influence]
             case "land" | "damage":
-                return [Step(book.ADD, amount, book.DROPS if clause.word == "land" else book.DAMAGE, per=per)] * (
-                    amount > 0
-                )
+                cell = book.DROPS if clause.word == "land" else book.DAMAGE
+                return [Step(book.ADD, amount, cell, per=per)] if amount else []
             case "pump":
                 return [Step(book.PUMP, amount, "all" in parts, per=per)]
             case "attach":

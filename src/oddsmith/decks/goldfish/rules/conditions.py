@@ -139,17 +139,13 @@ class WholeNames(Sets):
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads conditions for a game of `turns` turns, with at most these `copies` of each card and this much `damage`.
-
-    With `ramp`, a turn may give more than one land and one mana.
-    """
+    """Reads conditions for a game of `turns` turns, with at most these `copies` of each card and this much `damage`."""
 
     sets: Sets
     copies: Sequence[int]
     turns: int
     damage: int
     variables: Mapping[str, Value]
-    ramp: bool = False
 
     def members(self, node: Node) -> Members:
         return frozenset(card for card in self.sets.members(node, self.variables) if self.copies[card])
@@ -161,7 +157,8 @@ class Reader:
             return joint((node.op == "and") == wanted, parts)
         if isinstance(node, tree.Unary) and node.op == "not":
             return self.condition(node.operand, scope, not wanted)
-        return self._tabulated(node, dict(scope or self.variables), wanted)
+        counts, values = self.table(node, dict(scope or self.variables))
+        return lookup(counts, (values != 0) == wanted)
 
     def count(self, node: Node) -> Count | None:
         """The count that `node` is, if it is one."""
@@ -182,7 +179,7 @@ class Reader:
 
     def most(self, count: Count) -> int:
         """A number that the count cannot pass, or where nothing bounds it, one that it is very unlikely to."""
-        if count.zone == "influence" or (count == MANA and self.ramp):
+        if count.zone == "influence" or count == MANA:
             return MOST_MANA
         if count.zone in NUMBERS:
             return self.damage if count.zone == "damage" else self.turns
@@ -191,14 +188,7 @@ class Reader:
             spent = sum(card.cost.total * copies for card, copies in cards if card.cost)
             return spent * (self.turns if count.zone == "tempo" else 1)
         copies = sum(copies for _, copies in cards)
-        lands = sum(copies for card, copies in cards if card.is_land)
-        if count.zone == "hand":
-            return copies
-        return copies + self.turns * (copies > 0) if self.ramp else copies - lands + min(lands, self.turns)
-
-    def _tabulated(self, node: Node, scope: dict[str, Value], wanted: bool) -> Condition:
-        counts, values = self.table(node, scope)
-        return lookup(counts, (values != 0) == wanted)
+        return copies + self.turns * (copies > 0 and count.zone != "hand")
 
     def table(self, node: Node, scope: dict[str, Value]) -> tuple[list[Count], NDArray[np.float64]]:
         """The counts that `node` reads, and its value for each combination of them."""

@@ -110,11 +110,8 @@ class Packing(StateLayout):
             return first
         if not isinstance(condition, Lookup):
             return yes if condition else no
-        at, first, self._table_cells = (
-            next(self._test_rows),
-            self._table_cells,
-            self._table_cells + len(condition.cells),
-        )
+        at, first = next(self._test_rows), self._table_cells
+        self._table_cells += len(condition.cells)
         within(at + 1, book.MAX_ROWS, "comparisons")
         within(self._table_cells, book.MAX_CELLS, "combinations of counts in its comparisons")
         self._raw["test"][at] = yes, no, first, self._axes(condition.counts, condition.shape)
@@ -132,14 +129,8 @@ class Packing(StateLayout):
                 amount = len(steps) - at - 1 if step.amount == TO_END else step.amount
                 target, among = (key[1], 0) if step.action == book.ATTACK else self._operands(step)
                 target = self.rules.board + owner if step == EXPIRE else target
-                self._raw["step"][first + at] = (
-                    step.action,
-                    amount,
-                    target,
-                    among,
-                    self._amount(step.per),
-                    self._test(step.test),
-                )
+                per, test = self._amount(step.per), self._test(step.test)
+                self._raw["step"][first + at] = step.action, amount, target, among, per, test
             self._raw["step"][first + len(steps)] = book.END, 0, first, 0, 0, book.ALWAYS
         return self._effects.get(key, 0)
 
@@ -235,20 +226,13 @@ class Packing(StateLayout):
             for way in ways:
                 self._write_play(source, owner, way)
         for kind, at in self.kinds.items():
-            becomes = self.kinds[kind.becomes or kind]
-            self._raw["kind"][at] = (
-                landings.get(at, (0, 0)),
-                becomes,
-                self._test(kind.when),
-                self.cells.get(("rally", at), 0),
-            )
+            becomes, rally = self.kinds[kind.becomes or kind], self.cells.get(("rally", at), 0)
+            self._raw["kind"][at] = landings.get(at, (0, 0)), becomes, self._test(kind.when), rally
         changing = sorted((kind for kind in self.kinds if kind.becomes), key=lambda kind: len(kind.forms))
         within(len(changing), _MOST_CHANGING, "kinds of card that become others")
         mana = [at for at, (way, owner) in enumerate(self.plays) if owner < 0 and is_mana(way)]
-        self._raw["sources"], self._raw["changing"] = (
-            self._span(sources),
-            self._span(map(self.kinds.__getitem__, changing)),
-        )
+        self._raw["sources"] = self._span(sources)
+        self._raw["changing"] = self._span(map(self.kinds.__getitem__, changing))
         self._raw["mana_plays"] = self._span(sorted(mana, key=lambda at: self.plays[at][0].price))
 
     def _write_play(self, source: int, owner: int, way: Way) -> None:
@@ -288,12 +272,16 @@ class Packing(StateLayout):
         )
         self.plays.append((way, owner))
 
-    def _payment(self, payment: Payment) -> tuple[int, ...]:
+    def demands(self, payment: Payment) -> list[tuple[int, int]]:
+        """Each set of colours, as bits, and the number of the payment's symbols that only that set can meet."""
         pips = [*map(self.mask, payment.pips)]
         unions = {int(np.bitwise_or.reduce(some)) for size in range(1, 7) for some in combinations(set(pips), size)}
-        demands = [(among, sum(not pip & ~among for pip in pips)) for among in sorted(unions)]
+        return [(among, sum(not pip & ~among for pip in pips)) for among in sorted(unions)]
+
+    def _payment(self, payment: Payment) -> tuple[int, ...]:
+        demands = self.demands(payment)
         needed = [(among, n) for among, n in demands if not _splits(among, n, demands)]
-        generic = payment.total - (0 if self.game.influence else len(pips))
+        generic = payment.total - (0 if self.game.influence else len(payment.pips))
         return payment.total, generic, *self._span(n for demand in needed for n in demand)
 
     def _write_goal(self) -> None:

@@ -261,11 +261,7 @@ class _Reducer:
             return step._replace(mana=self._mana(step.mana)) if self.reading.mana else None
         if step.influence:
             return step if self._influence(step.influence) else None
-        hurts = step.action in (book.PUMP, book.ATTACH, book.ATTACK) or (step.action, step.target) == (
-            book.ADD,
-            book.DAMAGE,
-        )
-        return step if self.damage or not hurts else None
+        return step if self.damage or not step.hurts else None
 
     def _mana(self, mana: Mana) -> Mana:
         def needed(colours: str) -> str:

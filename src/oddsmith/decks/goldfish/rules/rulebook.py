@@ -21,7 +21,6 @@ MAX_TYPES = 200  # of mana in the pool
 MAX_ROWS = 4_000  # of plays, steps and tests, each
 MAX_LIST = 20_000
 MAX_SETS = 200
-MAX_AXES = 12  # counts in one comparison
 MAX_CELLS = 4_000_000  # in all the comparisons' tables
 MAX_WIDTH = 4_000
 

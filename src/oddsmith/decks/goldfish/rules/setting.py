@@ -31,7 +31,7 @@ class Setting:
         variables: Mapping[str, Value],
         apart: Iterable[Members] = (),
     ) -> None:
-        self.deck, self.asked, self.on = deck, goal, on
+        self.deck, self.on = deck, on
         self.cards = cards = DeckReader(deck, turns, on, variables)
         self.goal = kill(goal, turns) if isinstance(goal, int) else read_goal(goal, cards.asked)
         self.turns = turns if self.goal.mean else max((part.last for part in self.goal.parts), default=1)

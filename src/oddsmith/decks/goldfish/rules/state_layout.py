@@ -72,7 +72,7 @@ class StateLayout:
         rules.turns, rules.life, rules.scale = turns, goal.life, score_scale(goal)
         rules.kinds, rules.permanents, rules.types = len(kinds), len(self.permanents), len(self.types)
         rules.uses_influence, rules.reads_mana = game.influence, MANA in reading.counts
-        self._ceilings = self._find_ceilings(everything)
+        self._ceilings = self._find_ceilings()
         rules.most_damage = self._ceilings.get(DAMAGE_DEALT, 0)
         self._lay_out(copies)
 
@@ -106,7 +106,7 @@ class StateLayout:
         used_up = owner >= 0 and [*self.permanents][owner][0].used_up
         return used_up, -1 if mana.colours is None else len(mana.colours), len(mana.restricted), owner >= 0
 
-    def _find_ceilings(self, everything: Sequence[object]) -> dict[Count, int]:
+    def _find_ceilings(self) -> dict[Count, int]:
         """Past its ceiling, more of a count makes no difference."""
         conditions = [*self.goal.conditions, *(kind.when for kind in self.kinds), *(s.test for s in self._all_steps)]
         conditions += [condition for way in self._all_ways for condition in (way.needs, way.tapped)]
@@ -116,11 +116,9 @@ class StateLayout:
         if self.goal.mean:
             axes += zip(self.goal.mean.counts, self.goal.mean.values.shape, strict=True)
         amounts = [*(way.less for way in self._all_ways), *(step.per for step in self._all_steps)]
+        axes += [(term.counted, term.cap + 1) for each in amounts if each for term in each.terms]
         ceilings: dict[Count, int] = {}
-        for counted, length in (
-            *axes,
-            *((term.counted, term.cap + 1) for each in amounts if each for term in each.terms),
-        ):
+        for counted, length in axes:
             ceilings[counted] = max(ceilings.get(counted, 0), length - 1)
         return ceilings
 

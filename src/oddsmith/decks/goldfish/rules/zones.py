@@ -146,18 +146,15 @@ def take_top(rules: Rulebook, state: State, place: int) -> int:
 
 
 @part
-def shuffle_in(rules: Rulebook, state: State) -> int:
-    """The known cards on the top and the bottom join the shuffled part. Gives how many kinds lay on the bottom."""
-    kinds = 0
+def shuffle_in(rules: Rulebook, state: State) -> None:
+    """The known cards on the top and the bottom join the shuffled part."""
     while state[TOPS]:
         state[rules.deck + take_top(rules, state, state[TOPS] - 1)] += 1
         state[UNSEEN] += 1
     state[WINDOW] = state[PLACED] = 0
     deck, bottom, cards = state[rules.deck :], state[rules.bottom :], 0
     for kind in range(rules.kinds):
-        kinds += bottom[kind] > 0
         cards += bottom[kind]
         deck[kind] += bottom[kind]
         bottom[kind] = 0
     state[UNSEEN] += cards
-    return kinds

@@ -1,12 +1,10 @@
 """A setting, written out as the record that the kernels read."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.decks.cards.costs import Payment
-from oddsmith.decks.cards.game_rules import Side
 from oddsmith.decks.goldfish.exact.diagram import memory_layout
 from oddsmith.decks.goldfish.exact.diagram.memory_layout import (
     ATTACK,
@@ -21,11 +19,19 @@ from oddsmith.decks.goldfish.exact.diagram.memory_layout import (
     Array,
     Position,
 )
-from oddsmith.decks.goldfish.exact.diagram.plain_effects import DRAW, PlainStep, Steps, burn, tally
-from oddsmith.decks.goldfish.exact.diagram.plain_kinds import PlainKind, PlainSetting
+from oddsmith.decks.goldfish.exact.diagram.plain_kinds import (
+    DRAW,
+    PlainKind,
+    PlainSetting,
+    PlainStep,
+    Steps,
+    burn,
+    tally,
+)
 from oddsmith.decks.goldfish.exact.diagram.pruning import Now, Pruning
 from oddsmith.decks.goldfish.question import TooRichToSolve
 from oddsmith.decks.goldfish.rules.conditions import DAMAGE_DEALT, Condition, Joint, Lookup, counts_in
+from oddsmith.decks.goldfish.rules.setting import Setting
 
 _SOURCES = {
     "hand": memory_layout.IN_HAND,
@@ -55,16 +61,16 @@ def counted(rows: Array, kinds: int) -> Array:
 
 
 class DiagramModel:
-    """`model` holds the rules of a setting, for a player who is `on` the play or the draw.
+    """`model` holds the rules of a setting.
 
     A game's value is below `leaves`: 1 for a goal that is met, and for a kill the turns to spare plus one; else 0.
     """
 
-    def __init__(self, setting: PlainSetting, on: Side) -> None:
-        self.setting = setting
-        self.on = on
-        self.hand_size = setting.rules.hand_size(on)
-        self.pruning = Pruning(setting, self.hand_size + setting.rules.draws(setting.turns, on))
+    def __init__(self, whole: Setting) -> None:
+        self.setting = setting = PlainSetting(whole)
+        self.on, self.colours, self._packing = whole.on, whole.packing.colours, whole.packing
+        self.hand_size = setting.rules.hand_size(self.on)
+        self.pruning = Pruning(setting, self.hand_size + setting.rules.draws(setting.turns, self.on))
         self.counts = sorted(self.pruning.ceilings, key=lambda count: (count.zone, sorted(count.members)))
         self.leaves = setting.turns + 1 if setting.goal.life else 2
         self.seen = min(self.pruning.seen, sum(setting.copies))
@@ -75,7 +81,6 @@ class DiagramModel:
         self.model = m = np.zeros(1, memory_layout.MODEL).view(np.recarray)[0]
         self._tests = self._cells = self.steps = 0
         self._written: dict[Steps, int] = {(): 0}
-        self.colours = "".join(dict.fromkeys(setting.rules.colours + "C"))
         m.turns, m.kinds, m.life = setting.turns, len(setting.kinds), setting.goal.life
         m.influence, m.runs_out = setting.rules.influence, self.pruning.runs_out
         m.orderly, m.digs = self.pruning.orderly, any(tally(kind.steps, LOOK, SEARCH) for kind in setting.kinds)
@@ -179,7 +184,7 @@ class DiagramModel:
             row["most"] = min(most, MAX_SEEN) if index else MAX_SEEN
             row["stocked"] = self.setting.copies[index] > 0 or (bottoms and most > 0)
             row["tracked"] = self._tracked[index]
-            row["harmless"], row["token"] = pruning.harmless(kind), pruning.token(kind)
+            row["never_worse"], row["token"] = pruning.never_worse(kind), pruning.token(kind)
             row["feeds"][: m.counts] = [count in kind.feeds for count in self.counts]
             row["held"][: m.counts] = [count in kind.held for count in self.counts]
             row["burn"], row["kept"] = max(burn(form.steps) for form in kind.forms), min(pruning.held[index], MAX_SEEN)
@@ -206,7 +211,9 @@ class DiagramModel:
             for kind in sorted(kinds, key=order)
             for how in [*((colours, None) for colours in kind.colours), *(("", way) for way in kind.ways)]
         ]
-        types = sorted({0 if m.influence else self._mask(play.colours) for play in plays if not play.payment}) or [0]
+        types = sorted(
+            {0 if m.influence else self._packing.mask(play.colours) for play in plays if not play.payment}
+        ) or [0]
         _within(len(plays), memory_layout.MAX_ROWS)
         _within(len(types), memory_layout.MAX_LAND_TYPES)
         m.plays, m.first_quiet = len(plays), sum(not quiet[kinds[play.kind]] for play in plays)
@@ -218,18 +225,14 @@ class DiagramModel:
             elif m.influence:
                 row["gives"][: len(self.colours)] = [*map(play.colours.count, self.colours)]
             else:
-                row["land"] = types.index(self._mask(play.colours))
+                row["land"] = types.index(self._packing.mask(play.colours))
         return plays
 
     def _write_payment(self, row: memory_layout.Model, payment: Payment) -> None:
-        pips = [*map(self._mask, payment.pips)]
-        unions = {int(np.bitwise_or.reduce(some)) for size in range(1, 7) for some in combinations(set(pips), size)}
-        row["land"], row["total"], row["demands"] = -1, payment.total, len(unions)
-        for index, among in enumerate(sorted(unions)):
-            row["among"][index], row["needs"][index] = among, sum(not pip & ~among for pip in pips)
-
-    def _mask(self, colours: str) -> int:
-        return sum(1 << self.colours.index(colour) for colour in set(colours))
+        demands = self._packing.demands(payment)
+        row["land"], row["total"], row["demands"] = -1, payment.total, len(demands)
+        for index, demand in enumerate(demands):
+            row["among"][index], row["needs"][index] = demand
 
     def _write_goal(self) -> None:
         m, goal = self.model, self.setting.goal

@@ -6,13 +6,11 @@ from itertools import permutations
 
 import numpy as np
 
-from oddsmith.decks.cards.deck import Entry
 from oddsmith.decks.counting.opening_hands import Dealer, Start
 from oddsmith.decks.goldfish.exact.best_play import count_hands, settled
 from oddsmith.decks.goldfish.exact.diagram import diagram_values, dominance, lines_of_play
 from oddsmith.decks.goldfish.exact.diagram.diagram_model import DiagramModel
 from oddsmith.decks.goldfish.exact.diagram.memory_layout import POSITION, Array, Position
-from oddsmith.decks.goldfish.exact.diagram.plain_kinds import setting_for
 from oddsmith.decks.goldfish.exact.diagram.pruning import Now
 from oddsmith.decks.goldfish.exact.hash_table import Memo, enlarged, new_memo
 from oddsmith.decks.goldfish.question import TooRichToSolve
@@ -36,9 +34,7 @@ class DiagramSearch:
     """Remembers what it has worked out, so that positions of one game share the work."""
 
     def __init__(self, setting: Setting) -> None:
-        self.game = game = DiagramModel(
-            setting_for(setting.deck, setting.asked, setting.turns, setting.cards.variables), setting.on
-        )
+        self.game = game = DiagramModel(setting)
         self.model = game.model
         self.kinds = kinds = len(game.setting.kinds)
         self.work = MAX_WORK
@@ -71,12 +67,11 @@ class DiagramSearch:
         if hands * self.kinds * min(plain.turns, 8) ** 2 > self.work:
             raise TooRichToSolve
 
-    def dealer(self, dealer: Dealer, hand: Sequence[Entry] | None) -> Dealer:
+    def dealer(self, dealer: Dealer) -> Dealer:
         """The same dealer, by the diagram's own kinds."""
         plain = self.game.setting
-        return dealer._replace(
-            counts=plain.copies, power=plain.lands, hand=None if hand is None else plain.counted(hand)
-        )
+        power = frozenset(plain.kind_of[kind] for kind in dealer.power)
+        return dealer._replace(counts=plain.copies, power=power, hand=dealer.hand and plain.counted(dealer.hand))
 
     def undealt_values(self) -> Array:
         """`values` over all opening hands, which is quicker than taking them one at a time."""
@@ -141,10 +136,8 @@ class DiagramSearch:
         if not any(full) or 2 * self._bytes() > MAX_BYTES * 1.5:
             return False
         memos = [enlarged(m, 3 * len(m.rows)) if grows else m for m, grows in zip(self._memos, full, strict=True)]
-        self.diagram, self.states = (
-            self.diagram._replace(positions=memos[0], nodes=memos[1], classes=memos[2]),
-            memos[3],
-        )
+        self.diagram = self.diagram._replace(positions=memos[0], nodes=memos[1], classes=memos[2])
+        self.states = memos[3]
         if full[3]:
             known, self.table = self.table, np.zeros((self.game.leaves + len(self.states.rows), self.table.shape[1]))
             self.table[: len(known)] = known

@@ -1,4 +1,4 @@
-"""What a node of the diagram is worth with a given deck.
+"""The value of a node of the diagram with a given deck.
 
     V(reveal, deck) = sum over kinds k of deck[k] / |deck| * V(edge k, deck - k)
     V(choice, deck) = max over options of V(option, deck)

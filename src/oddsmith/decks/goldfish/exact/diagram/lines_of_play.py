@@ -3,9 +3,9 @@
 Positions are explored once each, depth first. Each becomes a node, and then:
 
 - Nodes with the same successors are one node, so positions that play alike from here on merge.
-- A node knows the least and the most that it can be value, whatever is drawn. If they agree it is a leaf, and an option
-  whose most is no more than another's least is dropped. So is one that another can copy (`dominance`).
-- A node knows which kinds of card it and all below it never tell apart. `values` counts those together.
+- A node knows the least and the most value that it can have, whatever is drawn. If they agree it is a leaf, and an
+  option whose most is no more than another's least is dropped. So is one that another can copy (`dominance`).
+- A node knows which kinds of card it and all below it never tell apart. `diagram_values` counts those together.
 
 None of this changes the value of a position, for any deck that it can be met with.
 """

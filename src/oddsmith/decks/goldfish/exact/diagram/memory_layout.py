@@ -125,7 +125,7 @@ _KIND = np.dtype(
         ("mutual", "i1", MAX_KINDS),  # whether it may stand in for each of them too
         ("stocked", "i1"),  # whether the deck can hold any
         ("tracked", "i1"),  # whether positions keep `left` for it
-        ("harmless", "i1"),
+        ("never_worse", "i1"),
         ("token", "i1"),
         ("feeds", "i1", MAX_COUNTS),
         ("held", "i1", MAX_COUNTS),

@@ -1,34 +1,39 @@
-"""A deck as kinds of card. Cards that play alike are one kind, and what the goal cannot depend on is dropped."""
+"""A setting's kinds of card in the diagram's simpler terms, in which more of them may be one kind."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from oddsmith.decks.cards.card_sets import Members, Sets
-from oddsmith.decks.cards.costs import Payment
-from oddsmith.decks.cards.deck import Card, Deck
-from oddsmith.decks.cards.game_rules import Rules
-from oddsmith.decks.goldfish.exact.diagram.memory_layout import DAMAGE, SEARCH
-from oddsmith.decks.goldfish.exact.diagram.plain_effects import Steps, burn, read_effect
-from oddsmith.decks.goldfish.rules.card_reader import as_played
-from oddsmith.decks.goldfish.rules.conditions import (
-    DAMAGE_DEALT,
-    MANA,
-    CardSets,
-    Condition,
-    Count,
-    Reader,
-    WholeNames,
-    counts_in,
-    spoilers,
-)
-from oddsmith.decks.goldfish.rules.goal_parts import Goal, kill, read_goal
-from oddsmith.errors import OddsmithError, Place
-from oddsmith.language.parser import parse
-from oddsmith.language.tree import Node, Value
+import numpy as np
 
-_PERMANENTS = frozenset({"unit", "creature", "artifact", "enchantment", "planeswalker", "relic", "site"})
+from oddsmith.decks.cards.card_sets import Members
+from oddsmith.decks.cards.costs import Payment
+from oddsmith.decks.goldfish.exact.diagram.memory_layout import BOTTOM, DAMAGE, DISCARD, LOOK, PLACE, SEARCH, TAKE
+from oddsmith.decks.goldfish.rules import rulebook as book
+from oddsmith.decks.goldfish.rules.card_model import Kind, Permanent, Step, Way
+from oddsmith.decks.goldfish.rules.conditions import MANA, Condition, Count
+from oddsmith.decks.goldfish.rules.setting import Setting
+
+
+class PlainStep(NamedTuple):
+    """`among` holds the cards that a search can find."""
+
+    action: int
+    amount: int = 0
+    among: Members = frozenset()
+
+
+Steps = tuple[PlainStep, ...]
+
+DRAW = (PlainStep(LOOK), PlainStep(TAKE))
+
+
+def tally(steps: Steps, *actions: int) -> int:
+    """How many of the steps are such actions."""
+    return sum(step.action in actions for step in steps)
+
+
+def burn(steps: Steps) -> int:
+    return sum(step.amount for step in steps if step.action == DAMAGE)
 
 
 class PlainKind(NamedTuple):
@@ -59,172 +64,75 @@ class PlainKind(NamedTuple):
         return [self, *(self.becomes.forms if self.becomes else [])]
 
 
-@dataclass(frozen=True)
 class PlainSetting:
-    """All that the rules need to know of a deck and a goal. PlainKind 0 does nothing, and no condition counts it.
+    """Kind 0 does nothing, and no condition counts it. `kind_of` gives the kind for each of the setting's own.
 
-    `cards` are the deck's entries and then the cards that they can become; `kind_of` gives each one's kind.
     One more of a count that is not in `risky` never hurts the player.
     """
 
-    rules: Rules
-    turns: int
-    goal: Goal
-    cards: tuple[Card, ...]
-    kind_of: tuple[int, ...]
-    kinds: tuple[PlainKind, ...]
-    copies: tuple[int, ...]
-    risky: frozenset[Count]
-
-    @property
-    def conditions(self) -> list[Condition]:
-        return [*self.goal.conditions, *(text for kind in self.kinds for text in (kind.tapped, kind.when))]
-
-    @property
-    def lands(self) -> frozenset[int]:
-        return frozenset(index for index, kind in enumerate(self.kinds) if kind.colours)
-
-    @cached_property
-    def most(self) -> list[int]:
-        """The most copies of each kind that there can be, with those that turn into it."""
+    def __init__(self, setting: Setting) -> None:
+        self.rules, self.turns, self.goal = setting.deck.rules, setting.turns, setting.goal
+        self._read = setting.reading.counts
+        self.risky = setting.reading.risky if self.goal.eager else {*self._read, MANA}
+        kinds = [*setting.packing.kinds]
+        self._power = {kinds[at] for at in setting.kinds_among(setting.power)}
+        dealt = [form for kind, copies in zip(kinds, setting.copies, strict=True) if copies for form in kind.forms]
+        playing = [*map(self._playing, dealt)]
+        self._searches = {step.among for kind in playing for step in kind.steps if step.action == SEARCH}
+        self._needs = {colour: most_pips(playing, colour) for colour in self.rules.colours + "C"}
+        plain = [self._kind(kind) if kind in dealt else PlainKind() for kind in kinds]
+        self.kinds = tuple(dict.fromkeys([PlainKind(), *plain]))
+        self.kind_of = [*map(self.kinds.index, plain)]
+        self.copies = self.counted(setting.copies)
         pairs = [*zip(self.kinds, self.copies, strict=True)]
-        return [sum(copies for source, copies in pairs if kind in source.forms) for kind in self.kinds]
+        # The most copies of each kind that there can be, with those that turn into it.
+        self.most = [sum(copies for source, copies in pairs if kind in source.forms) for kind in self.kinds]
+        self.conditions = [*self.goal.conditions, *(text for kind in self.kinds for text in (kind.tapped, kind.when))]
 
-    def counted(self, cards: Iterable[tuple[Card, int]]) -> tuple[int, ...]:
-        """How many of these cards are of each kind."""
-        counts = [0] * len(self.kinds)
-        for card, copies in cards:
-            counts[self.kind_of[self.cards.index(as_played(card))]] += copies
-        return tuple(counts)
+    def counted(self, cards: Sequence[int]) -> tuple[int, ...]:
+        """Numbers of cards by the setting's kinds, as numbers by these."""
+        return tuple(np.bincount(self.kind_of, cards, len(self.kinds)).astype(int).tolist())
 
-
-class _Text(NamedTuple):
-    """A card's texts, read. `becomes` is a position among the cards."""
-
-    steps: Steps
-    tapped: Condition
-    when: Condition
-    becomes: int | None
-
-
-def setting_for(deck: Deck, goal: Node | int, turns: int, variables: Mapping[str, Value]) -> PlainSetting:
-    """`goal` is a condition, or the life to be taken."""
-    cards, successors, most = _with_successors(deck)
-    elsewhere = deck.outside
-    reader = Reader(CardSets(cards, deck.rules), most, turns, 0, variables)
-    effects = [_place(card, "effect", card.effect if copies else "") for card, copies in zip(cards, most, strict=True)]
-    steps = [read_effect(effect, reader.members, deck.size, variables) for effect in effects]
-    damage = sum(n * ((card.attack or 0) * turns + burn(s)) for card, s, n in zip(cards, steps, most, strict=True))
-    reader = replace(reader, damage=damage)
-    printed = replace(reader, sets=WholeNames(cards, deck.rules))
-    texts = [
-        _read(*each, printed if each[0].from_data else reader) for each in zip(cards, steps, successors, strict=True)
-    ]
-    asked = Sets(cards, deck.rules, elsewhere)
-    aim = kill(goal, turns) if isinstance(goal, int) else read_goal(goal, replace(reader, sets=asked))
-    turns = max((part.last for part in aim.parts), default=1)
-
-    present = [text for text, copies in zip(texts, most, strict=True) if copies]
-    read = counts_in(*aim.conditions, *(condition for text in present for condition in (text.tapped, text.when)))
-    risky = _risky(aim, present, read)
-    sorter = _Sorter(cards, texts, deck.rules, turns, read, risky, most)
-    each = [sorter.kind(card) if copies else PlainKind() for card, copies in enumerate(most)]
-    kinds = tuple(dict.fromkeys([PlainKind(), *each]))
-    copies = [sum(n for (_, n), its in zip(deck.entries, each, strict=False) if its == kind) for kind in kinds]
-    return PlainSetting(deck.rules, turns, aim, (*cards,), (*map(kinds.index, each),), kinds, (*copies,), risky)
-
-
-def _with_successors(deck: Deck) -> tuple[list[Card], list[int | None], list[int]]:
-    """The deck's cards and all that they can become; which each becomes; and the most copies there can be of each."""
-    cards = [as_played(card) for card in deck.cards]
-    successors: list[int | None] = []
-    for card in cards:  # grows as it goes
-        if card.becomes and all(card.becomes.card.name != other.name for other in cards):
-            cards.append(as_played(card.becomes.card))
-        successors.append(card.becomes and [other.name for other in cards].index(card.becomes.card.name))
-    most = [0] * len(cards)
-    for first, (card, copies) in enumerate(deck.entries):
-        forms = [first]
-        while (following := successors[forms[-1]]) is not None:
-            if following in forms:
-                raise OddsmithError(f'"{card.name}" turns back into itself', 'Take "becomes" off one of its forms.')
-            forms.append(following)
-        for form in forms:
-            most[form] += copies
-    return cards, successors, most
-
-
-def _place(card: Card, key: str, text: str) -> Place:
-    return Place.whole(text, f"{card.name}, {key}")
-
-
-def _read(card: Card, steps: Steps, successor: int | None, reader: Reader) -> _Text:
-    tapped = (
-        reader.condition(parse(_place(card, "tapped", card.tapped))) if isinstance(card.tapped, str) else card.tapped
-    )
-    when = reader.condition(parse(_place(card, "becomes", card.becomes.when))) if card.becomes else False
-    return _Text(steps, card.is_land and tapped, when, None if when is False else successor)
-
-
-def _risky(goal: Goal, texts: Sequence[_Text], read: set[Count]) -> frozenset[Count]:
-    """The counts of which more may hurt: by undoing the goal, tapping a land, or changing a card."""
-    if not goal.eager:
-        return frozenset({*read, MANA})
-    risky = counts_in(*(text.when for text in texts)).union(
-        *(spoilers(condition, True) for condition in goal.conditions),
-        *(spoilers(text.tapped, False) for text in texts),
-    )
-    return frozenset(risky | counts_in(*(text.tapped for text in texts)) if MANA in risky else risky)
-
-
-class _Sorter:
-    """Gives each card its kind, keeping only what some condition that is `read` can feel."""
-
-    def __init__(
-        self,
-        cards: Sequence[Card],
-        texts: Sequence[_Text],
-        rules: Rules,
-        turns: int,
-        read: set[Count],
-        risky: frozenset[Count],
-        most: Sequence[int],
-    ) -> None:
-        self.cards, self.texts, self.rules, self.turns, self.read, self.risky = cards, texts, rules, turns, read, risky
-        playing = [self._playing(card) for card, copies in enumerate(most) if copies]
-        self.searches = {step.among for kind in playing for step in kind.steps if step.action == SEARCH}
-        self.needs = {colour: most_pips(playing, colour) for colour in rules.colours + "C"}
-
-    def kind(self, card: int) -> PlainKind:
-        text = self.texts[card]
-        return self._playing(card)._replace(
-            colours=self._colours(self.cards[card]),
-            found=frozenset(among for among in self.searches if card in among),
-            becomes=None if text.becomes is None else self.kind(text.becomes),
-            when=text.when,
+    def _kind(self, kind: Kind) -> PlainKind:
+        colours = {self._colours(way.permanent) for way in kind.ways if way.land}
+        return self._playing(kind)._replace(
+            colours=tuple(sorted(colours - {""})) or ("",) * (bool(colours) or kind in self._power),
+            found=frozenset(among for among in self._searches if kind.face in among),
+            becomes=kind.becomes and self._kind(kind.becomes),
+            when=kind.when,
         )
 
-    def _playing(self, position: int) -> PlainKind:
-        card, text = self.cards[position], self.texts[position]
-        counts = {count for count in self.read if position in count.members}
-        held = frozenset(count for count in counts if count.zone == "hand")
-        stays = card.is_land or not _PERMANENTS.isdisjoint(card.tags)
-        feeds = frozenset(count for count in counts - held if stays or count.zone == "cast")
-        steps = tuple(step for step in text.steps if step.action != DAMAGE or DAMAGE_DEALT in self.read)
-        attack = max(0, card.attack or 0) if DAMAGE_DEALT in self.read else 0
-        kind = PlainKind((), (), text.tapped, steps, attack, feeds, held)
-        if card.is_land:
-            return kind
-        ways = tuple(way for way in (card.cost.ways if card.cost else ()) if way.total <= self.turns)
-        matters = steps or attack or feeds or not self.risky.isdisjoint({*held, MANA})
-        return kind._replace(ways=ways) if ways and matters else PlainKind(held=held)
+    def _playing(self, kind: Kind) -> PlainKind:
+        held = frozenset(count for count in self._read if count.zone == "hand" and kind.face in count.members)
+        way = kind.ways[0] if kind.ways else Way()  # a land has a way for each colour that it may choose
+        payments = tuple(payment for payment in way.cost if payment.total <= self.turns)
+        if not way.land and not payments:
+            return PlainKind(held=held)
+        stays = way.permanent or Permanent(-1)
+        feeds = {count for count in self._read if count.zone == "board" and stays.face in count.members}
+        feeds.update(feed.counted for feed in way.feeds)
+        steps = tuple(plain for step in way.steps for plain in _plain_steps(step))
+        return PlainKind((), payments, way.land and way.tapped, steps, stays.attack or 0, frozenset(feeds), held)
 
-    def _colours(self, card: Card) -> tuple[str, ...]:
-        if not card.is_land:
-            return ()
-        makes = card.makes or ""
-        needed = "".join(colour * min(makes.count(colour), self.needs[colour]) for colour in sorted(set(makes)))
-        return tuple(sorted(set(needed))) if card.choose and needed else (needed,)
+    def _colours(self, land: Permanent | None) -> str:
+        makes = land.influence + "".join(mana.colours or "" for mana in land.mana) if land else ""
+        return "".join(colour * min(makes.count(colour), self._needs[colour]) for colour in sorted(set(makes)))
+
+
+def _plain_steps(step: Step) -> list[PlainStep]:
+    """A scry is all in its LOOK and OPEN, and a search in its FIND."""
+    match step.action:
+        case book.LOOK:
+            return [PlainStep(LOOK, depth) for depth in range(step.amount)]
+        case book.TAKE:
+            return [PlainStep(TAKE)]
+        case book.OPEN:
+            return [PlainStep(PLACE, waiting) for waiting in range(step.amount, 0, -1)]
+        case book.SHED:
+            return [PlainStep(DISCARD if step.target == book.GONE else BOTTOM)]
+        case book.FIND:
+            return [PlainStep(SEARCH, among=step.among or frozenset())]
+    return [PlainStep(DAMAGE, step.amount)] * (step.action == book.ADD)
 
 
 def most_pips(kinds: Iterable[PlainKind], colour: str) -> int:

@@ -62,7 +62,7 @@ def outlook(m: Model, p: Position) -> Model:
 
 @part
 def utmost(m: Model, p: Position) -> int:
-    """The most that a position in the midst of a turn can be value."""
+    """An upper bound on the value of a position in the middle of a turn."""
     if not m.life:
         return 1
     damage = p.damage

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith.decks.goldfish.exact.diagram.memory_layout import BOTTOM, DAMAGE, DISCARD, LOOK, MAX_SEEN, SEARCH
-from oddsmith.decks.goldfish.exact.diagram.plain_effects import burn, tally
-from oddsmith.decks.goldfish.exact.diagram.plain_kinds import PlainKind, PlainSetting, most_pips
+from oddsmith.decks.goldfish.exact.diagram.plain_kinds import PlainKind, PlainSetting, burn, most_pips, tally
 from oddsmith.decks.goldfish.rules.conditions import DAMAGE_DEALT, MANA, Count, counts_in, lookups, possible
 from oddsmith.decks.goldfish.rules.goal_parts import outcomes
 
@@ -72,11 +71,11 @@ class Pruning:
     def adds_to(self, kind: PlainKind) -> set[Count]:
         return {*kind.feeds, *([DAMAGE_DEALT] if kind.attack or burn(kind.steps) else [])}
 
-    def harmless(self, kind: PlainKind) -> bool:
-        """Whether a turn need never end while this could be played.
+    def never_worse(self, kind: PlainKind) -> bool:
+        """True if playing this card is never worse than ending the turn.
 
-        It offers no choice, adds only to counts that are safe or at their ceilings (`moves` looks at those), and is
-        value nothing in hand. Whoever plays it now can copy one who plays it later, and has mana to spare then.
+        It offers no choice, adds only to counts that are safe or at their ceilings (`moves` looks at those), and has
+        no value in hand. Whoever plays it now can copy one who plays it later, and has mana to spare then.
         """
         plain = len(kind.colours) <= 1 and tally(kind.steps, DAMAGE) == len(kind.steps)
         kept_for_nothing = not (kind.held or kind.becomes or self.sheds)
@@ -90,7 +89,7 @@ class Pruning:
         watched = counts_in(*(other.tapped for other in self.kinds))
         rising = self.risky.isdisjoint(self.aims) and all(count.zone not in ("hand", "mana") for count in self.aims)
         unnoticed = (watched | self.risky).isdisjoint({*self.adds_to(kind), MANA})
-        return bool(kind.ways) and self.harmless(kind) and rising and unnoticed
+        return bool(kind.ways) and self.never_worse(kind) and rising and unnoticed
 
     def token(self, kind: PlainKind) -> bool:
         """Whether this spell only adds to counts, so that it is a blank once they have reached their ceilings."""
@@ -112,7 +111,7 @@ class Pruning:
 
     @cached_property
     def _reserve(self) -> int:
-        """The mana that must be left for the goal itself, if a spell that only helps is to be value casting."""
+        """The mana that must be left for the goal itself, if a spell that only helps is to be worth casting."""
         by_spells = all(count.zone in ("cast", "board", "turn") for count in self.aims)
         return min((kind.cost for kind in self._direct), default=0) if by_spells and self.orderly else 0
 

@@ -71,7 +71,7 @@ def _next(m: Model, p: Position, out: Array, n: int, play: int) -> Position:
 
 @part
 def _main(m: Model, p: Position, out: Array, n: int) -> int:
-    """PlainPlay a land or a spell, or end the turn."""
+    """Play a land or a spell, or end the turn."""
     mana, may_end, land_due = unspent(m, p), True, False
     for index in range(m.first_quiet if p.floor else 0, m.plays):
         play, before = m.play[index], n
@@ -84,7 +84,7 @@ def _main(m: Model, p: Position, out: Array, n: int) -> int:
         elif play.land >= 0 and not p.dropped:
             _lay(m, _next(m, p, out, n, index), index)
             n += 1
-        if n > before and _harmless(m, p, play.kind):
+        if n > before and _never_worse(m, p, play.kind):
             may_end, land_due = False, land_due or play.land >= 0
         if index < p.floor - 1:
             n = before
@@ -97,11 +97,11 @@ def _main(m: Model, p: Position, out: Array, n: int) -> int:
 
 
 @part
-def _harmless(m: Model, p: Position, kind: int) -> bool:
+def _never_worse(m: Model, p: Position, kind: int) -> bool:
     for count in range(m.counts):
         if m.risky[count] and m.kind[kind].feeds[count] and p.tallies[count] < m.ceiling[count]:
             return False
-    return bool(m.kind[kind].harmless)
+    return bool(m.kind[kind].never_worse)
 
 
 @part
