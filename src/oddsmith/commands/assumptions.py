@@ -1,6 +1,6 @@
 """How a question about a deck was read and what was assumed, in words, to stand beside its numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from oddsmith.commands.deck_options import DeckSetup
 from oddsmith.commands.versus import difference
@@ -83,14 +83,18 @@ def _meaning(name: str, pool: CardPool, members: Members, copies: Sequence[str],
     return f"{name} = {' + '.join(cards) or 'no card'}"
 
 
-def _opening(habits: Habits, rules: Rules, aim: str) -> list[str]:
-    notes, most = [], habits.most(rules)
+def first_hand(habits: Habits, rules: Rules) -> Iterator[str]:
+    """Notes on what makes the first hand other than a plain deal."""
     if habits.hand:
-        notes.append(f"the hand is {habits.hand}, filled with blanks if it is short")
+        yield f"the hand is {habits.hand}, filled with blanks if it is short"
     if habits.gone:
-        notes.append(f"gone from the deck: {habits.gone}")
+        yield f"gone from the deck: {habits.gone}"
     if habits.smoothed and rules.smoothed:
-        notes.append(f"the first hand is smoothed to {rules.smoothed[0]} to {rules.smoothed[1]} power")
+        yield f"the first hand is smoothed to {rules.smoothed[0]} to {rules.smoothed[1]} power"
+
+
+def _opening(habits: Habits, rules: Rules, aim: str) -> list[str]:
+    notes, most = [*first_hand(habits, rules)], habits.most(rules)
     if not most:
         return [*notes, "no mulligan"] if rules.mulligan != "none" else notes
     notes.append(f"mulligan: {mulligan_rule(rules, most)}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Unpack, cast
 
 from oddsmith.answers import Sheet, Table
 from oddsmith.commands import sweeps, versus
-from oddsmith.commands.assumptions import mulligan_rule, span
+from oddsmith.commands.assumptions import first_hand, mulligan_rule, span
 from oddsmith.commands.deck_options import DeckSetup
 from oddsmith.commands.options import (
     DeckList,
@@ -100,9 +100,7 @@ class Goldfish(NamedTuple):
         notes += [Note(player, "simulated-player")] * (True in simulated)
         if question.is_kill:
             notes.append(f"in the mean, a game not won by then counts as turn {span(each.turns + 1 for each in found)}")
-        notes += [f"the hand is {question.hand}, filled with blanks if it is short"] if question.hand else []
-        notes += [f"gone from the deck: {question.gone}"] if question.gone else []
-        notes += ["the first hand is smoothed"] if question.smoothed else []
+        notes += first_hand(setup.habits, rules)
         how = "as that player sees fit" if True in simulated else "at best"
         how = f"keep if {question.keep.place.text}" if question.keep else f"taken {how}"
         most = question.mulligans_under(rules)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +13,8 @@ from oddsmith.notes import as_note
 from oddsmith.support.numerals import fraction_text
 from oddsmith.support.text import inert
 
-_FIELDS = ("value", "exact", "method", "low", "high", "best", "games", "seed")
+_FIELDS = ("value", "exact", "method", "low", "high")
+_OPTIONAL = ("best", "games", "seed")
 
 
 def to_data(table: Table) -> dict[str, Any]:
@@ -50,12 +51,18 @@ def to_csv(table: Table) -> str:
     if not table.rows and table.tables:
         sheet = next(iter(table.tables.values()))
         return _csv_text([sheet.columns, *sheet.rows])
-    rows = [answer_data(answer) for answer in table.rows]
-    params = list(dict.fromkeys(name for row in rows for name in row["params"]))
-    fields = [name for name in _FIELDS if any(name in row for row in rows)]
-    headings = [f"params.{name}" if name in (*_FIELDS, "measure") else name for name in params]
-    lines = ([row["measure"], *map(row["params"].get, params), *map(row.get, fields)] for row in rows)
-    return _csv_text([["measure", *headings, *fields], *lines])
+    columns = columns_of([answer_data(answer) for answer in table.rows])
+    return _csv_text([columns, *zip(*columns.values(), strict=True)])
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """The fields of answers, by column. Each param has a column, and an optional field has one if it is used."""
+    columns = {"measure": [row["measure"] for row in rows]}
+    for name in dict.fromkeys(name for row in rows for name in row["params"]):
+        heading = f"params.{name}" if name in ("measure", *_FIELDS, *_OPTIONAL) else name
+        columns[heading] = [row["params"].get(name) for row in rows]
+    used = (name for name in _OPTIONAL if any(row.get(name) is not None for row in rows))
+    return columns | {name: [row.get(name) for row in rows] for name in (*_FIELDS, *used)}
 
 
 def _csv_text(lines: Iterable[Iterable[Cell]]) -> str:
@@ -76,7 +83,6 @@ def _csv_cell(cell: Cell) -> str:
 
 
 def answer_data(answer: Answer) -> dict[str, Any]:
-    optional = {"best": answer.best, "games": answer.games, "seed": answer.seed}
     return {
         "measure": answer.measure,
         "params": {name: _cell_data(value) for name, value in answer.params.items()},
@@ -85,7 +91,7 @@ def answer_data(answer: Answer) -> dict[str, Any]:
         "method": answer.method,
         "low": _number(answer.low),
         "high": _number(answer.high),
-        **{name: value for name, value in optional.items() if value is not None},
+        **{name: value for name in _OPTIONAL if (value := getattr(answer, name)) is not None},
     }
 
 

@@ -4,10 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from oddsmith.answers import Param, Table, to_float
+from oddsmith.display.data import columns_of
 from oddsmith.errors import UsageError
-
-_FIELDS = ("value", "exact", "method", "low", "high")
-_OPTIONAL = ("best", "games", "seed")
 
 
 def to_pandas(table: Table) -> Any:
@@ -16,18 +14,14 @@ def to_pandas(table: Table) -> Any:
         import pandas
     except ImportError:
         raise UsageError("to_pandas needs pandas", "Install it: pip install pandas.") from None
-    rows = table.rows
-    columns: dict[str, list[Any]] = {"measure": [row.measure for row in rows]}
-    for name in dict.fromkeys(name for row in rows for name in row.params):
-        heading = f"params.{name}" if name in ("measure", *_FIELDS, *_OPTIONAL) else name
-        columns[heading] = [_number(row.params.get(name)) for row in rows]
-    for name in (*_FIELDS, *(name for name in _OPTIONAL if any(getattr(row, name) is not None for row in rows))):
-        columns[name] = [getattr(row, name) for row in rows]
+    columns = columns_of(
+        [{**vars(row), "params": {k: _number(v) for k, v in row.params.items()}} for row in table.rows]
+    )
     frame = pandas.DataFrame(columns)
     if "best" in columns:
-        frame["best"] = [bool(row.best) for row in rows]  # so that frame[frame.best] works
+        frame["best"] = [bool(row.best) for row in table.rows]  # so that frame[frame.best] works
     return frame
 
 
-def _number(value: Param | None) -> Param | float | None:
+def _number(value: Param) -> Param | float:
     return to_float(value) if isinstance(value, Fraction) else value

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from oddsmith.answers import Answer, Cell, Labelled, Param, Params, Sheet, Table, bounded, exact
 from oddsmith.display.cells import BEST, BOUNDED, answer_text, cell_text, one_in, short_fraction
 from oddsmith.notes import Note, Reword, as_note
+from oddsmith.support.groups import grouped
 from oddsmith.support.intervals import outward
 from oddsmith.support.numerals import with_digits
-
-K = TypeVar("K")
 
 _LABELS = ("outcome", "card", "move", "option", "policy", "version")  # params that name a thing, unlike swept variables
 _BAR = 20  # characters in the longest bar of a distribution
@@ -63,13 +62,6 @@ def numeric_columns(sheet: Sheet) -> list[bool]:
 def shared(rows: Sequence[Answer]) -> dict[str, Param]:
     first = rows[0].params if rows else {}
     return {name: value for name, value in first.items() if all(row.params.get(name) == value for row in rows)}
-
-
-def grouped(rows: Iterable[Answer], key: Callable[[Answer], K]) -> dict[K, list[Answer]]:
-    groups: dict[K, list[Answer]] = {}
-    for row in rows:
-        groups.setdefault(key(row), []).append(row)
-    return groups
 
 
 def _at(axes: Sequence[str]) -> Callable[[Answer], tuple[Param, ...]]:

@@ -17,6 +17,7 @@ from oddsmith.language.parser import parse_formula
 from oddsmith.language.scalar import evaluate
 from oddsmith.language.tree import Node, Number, Value, free_names
 from oddsmith.notes import Note
+from oddsmith.support.groups import grouped
 from oddsmith.support.text import tidy
 
 
@@ -55,11 +56,8 @@ class GambleQuestion:
 
     def best_in_each_state(self) -> list[ValuedEntry]:
         """What a player would pick who learnt the state first. Empty unless the options share their states."""
-        states: dict[str, list[ValuedEntry]] = {}
-        for rows in self.outcomes.values():
-            for row in rows:
-                if row.entry.state:
-                    states.setdefault(row.entry.state, []).append(row)
+        stated = (row for rows in self.outcomes.values() for row in rows if row.entry.state)
+        states = grouped(stated, lambda row: row.entry.state)
         return [(min if self.minimize else max)(rows, key=lambda row: row.payoff) for rows in states.values()]
 
 

@@ -4,11 +4,13 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from numbers import Rational, Real
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol
 
 from oddsmith.errors import OddsmithError, listed
 from oddsmith.language.arithmetic import plain, written
 from oddsmith.language.tree import Item, Value
+from oddsmith.support.groups import grouped
 
 State = Any  # anything hashable
 GOALS = {"max": 1, "min": -1}
@@ -81,11 +83,12 @@ class Model(Protocol):
     def show_roll(self, roll: Roll) -> str: ...
 
 
+effect_of = attrgetter("state", "reward", "error")  # of an outcome: all that counts, once it has come up
+
+
 def merged(outcomes: list[Outcome]) -> list[Outcome]:
     """One outcome for those with the same state and reward. Its `roll` keeps what all of theirs agree on."""
-    groups: dict[object, list[Outcome]] = {}
-    for outcome in outcomes:
-        groups.setdefault((outcome.state, outcome.reward, outcome.error), []).append(outcome)
+    groups = grouped(outcomes, effect_of)
     if len(groups) == len(outcomes):
         return outcomes
     return [

@@ -5,7 +5,6 @@ once for each different set of operands. Every term has some value in every lane
 lane is marked as failed. A set of lanes is a mask: a Python int with a bit for each lane.
 """
 
-import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -21,6 +20,7 @@ from oddsmith.language.arithmetic import plain
 from oddsmith.language.arrays import Lanes, UnfitError
 from oddsmith.language.partial import Operation, Residual
 from oddsmith.language.work_meter import meter
+from oddsmith.support.intervals import nonzero_float
 
 _REMEMBERED = 400_000
 _FAILED = object()
@@ -91,7 +91,11 @@ class LaneBatch:
         """A float or an array of them, right but for three roundings. Only 0 becomes 0."""
         if type(column := self.result(value)[0]) is Lanes:
             return arrays.floats(column)
-        return np.array([*map(_float, column.values)])[column.codes] if type(column) is Coded else _float(column)
+        return (
+            np.array([*map(nonzero_float, column.values)])[column.codes]
+            if type(column) is Coded
+            else nonzero_float(column)
+        )
 
     def items(self, value: Any) -> list[Any]:
         """Its exact value in each lane."""
@@ -228,11 +232,3 @@ def _truth(column: Column) -> Any:
     if type(column) is Coded:
         return np.array([value != 0 for value in column.values])[column.codes]
     return arrays.truth(column)
-
-
-def _float(number: Any) -> float:
-    try:
-        near = float(number)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
-    return near if abs(near) > 1e-300 or not number else 1e-300 if number > 0 else -1e-300

@@ -10,11 +10,11 @@ A term fails just where the expression would: a part that may fail is never simp
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language import bags, reals, tree
+from oddsmith.language.memo import remembered
 from oddsmith.language.scalar import AnyFormula, Compiler, Scope, folder
 from oddsmith.language.tree import Node
 from oddsmith.language.work_meter import meter
@@ -281,18 +281,13 @@ def _applier(formula: AnyFormula, names: Sequence[str]) -> Callable[..., Any]:
 
 
 def _remembered(formula: AnyFormula, node: Node) -> AnyFormula:
-    inputs, results = itemgetter(ASSUMED, *tree.free_names(node)), dict[object, Any]()
     steps = len(tree.walk(node))
 
-    def run(scope: Scope) -> Any:
-        if (result := results.get(key := inputs(scope))) is None:
-            if len(results) > _REMEMBERED:
-                results.clear()
-            meter.steps += steps
-            result = results[key] = formula(scope)
-        return result
+    def metered(scope: Scope) -> Any:
+        meter.steps += steps
+        return formula(scope)
 
-    return run if node.children() else formula
+    return remembered(metered, [ASSUMED, *tree.free_names(node)], _REMEMBERED) if node.children() else formula
 
 
 def _assumed(value: Any, scope: Scope) -> Any:

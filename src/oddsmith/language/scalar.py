@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from oddsmith.errors import OddsmithError, Place, suggestion
 from oddsmith.language import arithmetic, bags, reals, tree
 from oddsmith.language.bags import is_bag
+from oddsmith.language.memo import remembered
 from oddsmith.language.tree import Node, Value
 from oddsmith.language.work_meter import meter
 from oddsmith.notes import Note
@@ -336,20 +337,10 @@ class Compiler(NamedTuple):
         return run
 
     def _remembered(self, node: tree.Fold, memory: dict[object, AnyFormula]) -> AnyFormula:
-        names = sorted(tree.free_names(node))
+        names = tree.free_names(node)
         identity = node, self.real, self.bags.intersection(names)
         if identity not in memory:
-            fold, results = self._fold(node), dict[object, Any]()
-            inputs: AnyFormula = itemgetter(*names) if names else lambda _: None
-
-            def run(scope: Scope) -> Any:
-                if (result := results.get(key := inputs(scope))) is None:
-                    if len(results) > _REMEMBERED:
-                        results.clear()
-                    result = results[key] = fold(scope)
-                return result
-
-            memory[identity] = run
+            memory[identity] = remembered(self._fold(node), names, _REMEMBERED)
         return memory[identity]
 
 

@@ -220,14 +220,15 @@ def walk(node: Node) -> list[Node]:
     return [node, *node._descendants]
 
 
-def free_names(node: Node) -> set[str]:
+def free_names(*nodes: Node) -> set[str]:
     """The bare names that the caller has to supply."""
-    if isinstance(node, Binding):
+    if len(nodes) != 1:
+        return set().union(*map(free_names, nodes))
+    if isinstance(node := nodes[0], Binding):
         return (free_names(node.body) - {node.variable}) | free_names(node.over)
-    nodes = walk(node)
-    if not _BINDINGS.isdisjoint(map(type, nodes)):
-        return set().union(*map(free_names, node.children()))
-    return {part.text for part in nodes if type(part) is Name and part.style == "bare"}
+    if not _BINDINGS.isdisjoint(map(type, parts := walk(node))):
+        return free_names(*node.children())
+    return {part.text for part in parts if type(part) is Name and part.style == "bare"}
 
 
 def rebuilt(node: Node, children: Iterable[Node]) -> Node:

@@ -19,6 +19,7 @@ from typing import NamedTuple, TypeVar
 
 from oddsmith.answers import Answer
 from oddsmith.errors import OddsmithError
+from oddsmith.support.groups import grouped
 from oddsmith.support.intervals import Bounds, answer
 
 T = TypeVar("T")
@@ -42,9 +43,8 @@ def lines(points: Sequence[Mapping[str, Position]]) -> tuple[str, list[SweepLine
     sizes = {name: len({point[name] for point in points}) for name in points[0]}
     variable = max(sizes, key=sizes.__getitem__)
     others = [name for name, size in sizes.items() if size > 1 and name != variable]
-    found: dict[tuple[Position, ...], list[int]] = {}
-    for index in sorted(range(len(points)), key=lambda index: points[index][variable]):
-        found.setdefault(tuple(points[index][name] for name in others), []).append(index)
+    order = sorted(range(len(points)), key=lambda index: points[index][variable])
+    found = grouped(order, lambda index: tuple(points[index][name] for name in others))
     return variable, [SweepLine(dict(zip(others, held, strict=True)), found[held]) for held in sorted(found)]
 
 

@@ -50,6 +50,12 @@ def outward(low: Fraction | float, high: Fraction | float) -> tuple[float, float
     )
 
 
+def nonzero_float(number: int | Fraction | float) -> float:
+    """The nearest float, except that only 0 becomes 0."""
+    near = to_float(number)
+    return near if abs(near) > 1e-300 or not number else 1e-300 if number > 0 else -1e-300
+
+
 def answer(measure: str, params: Params, bounds: Bounds | None, *, percent: bool = False) -> Answer:
     """An exact answer if the bounds meet, and otherwise a bounded one. None stands for infinity."""
     if bounds is None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from oddsmith.decks.cards.card_sets import is_set
 from oddsmith.language import tree
 from oddsmith.language.parser import parse
 from oddsmith.language.tree import Node
@@ -103,8 +104,4 @@ def _clause(node: Node) -> Clause:
 
 
 def _is_cards(node: Node) -> bool:
-    """True if the node is a set of cards."""
-    match node:
-        case tree.Binary(op="|" | "&") | tree.Unary(op="~") | tree.Call(function="makes" | "costs"):
-            return True
-    return isinstance(node, tree.Name) and node != tree.Name(node.place, "turn")
+    return is_set(node) and node != tree.Name(node.place, "turn")

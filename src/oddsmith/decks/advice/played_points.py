@@ -16,6 +16,7 @@ from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.decks.goldfish.simulated import Plan, Scale, prepare, tally, version_of
 from oddsmith.language import tree
+from oddsmith.support.groups import grouped
 
 _GAMES = 12_000
 _PAIRED = 40_000  # games whose values are kept, to tell a tie
@@ -34,9 +35,7 @@ def played_points(method: Method, cases: Sequence[Case]) -> list[PlayedPoint]:
         return []
     if method.games is None and not cases[0].question.usual:
         return [PlayedPoint(found.rows[0][0]) for found in outcomes([(case, {}) for case in cases], method)]
-    groups: dict[Hashable, list[int]] = {}
-    for at, case in enumerate(cases):
-        groups.setdefault((case.turn, case.on, _variables_read(case)), []).append(at)
+    groups = grouped(range(len(cases)), lambda at: (cases[at].turn, cases[at].on, _variables_read(cases[at])))
     found: dict[int, PlayedPoint] = {}
     for group in groups.values():
         group.insert(0, group.pop(len(group) // 2))  # the player takes mulligans as suits the first deck

@@ -9,6 +9,7 @@ from oddsmith.decks.advice.curve import CASES, TARGET
 from oddsmith.decks.advice.deck_report import ReportLine
 from oddsmith.decks.cards.deck import Deck
 from oddsmith.notes import Note
+from oddsmith.support.groups import grouped
 
 SCREEN = 15  # cards shown without --all
 
@@ -95,9 +96,7 @@ def land_sheets(rows: Sequence[Answer], with_one_more: Sequence[Answer], word: s
 
 def drawn_sheet(rows: Sequence[Answer], title: str) -> Sheet:
     """The cards that can only be judged by being drawn, those with the same chance on one line."""
-    alike: dict[float, list[Answer]] = {}
-    for row in rows:
-        alike.setdefault(row.value, []).append(row)
+    alike = grouped(rows, lambda row: row.value)
     lines = [(same[0], "; ".join(str(row.params["card"]) for row in same)) for _, same in sorted(alike.items())]
     return Sheet(title, ("chance", "each of"), tuple(lines), replaces=("drawn",))
 

@@ -6,6 +6,7 @@ from oddsmith.decks.cards.game_rules import Rules
 from oddsmith.decks.database.card_keys import read_card
 from oddsmith.decks.database.facts import Facts, name_key
 from oddsmith.errors import OddsmithError, listed
+from oddsmith.support.groups import grouped
 from oddsmith.support.toml_file import read_toml
 
 _HEADING = re.compile(
@@ -21,10 +22,7 @@ class CardFile:
         self.text = text
         # Players write [Seek Power] and [Amilli, Cloud Marshal], which TOML allows only in quotes.
         self._top = read_toml(_HEADING.sub(lambda m: f'{m[1]}"{m[2].strip()}"{m[3]}{m[4]}', text), origin)
-        self._headings: dict[str, list[str]] = {}
-        for heading, value in self._top.data.items():
-            if isinstance(value, dict):
-                self._headings.setdefault(name_key(heading), []).append(heading)
+        self._headings = grouped((key for key, value in self._top.data.items() if isinstance(value, dict)), name_key)
         self._fronts = {_front(key): found for key, found in self._headings.items()}
         if self._top.data and not self._headings:
             remedy = 'Start each card with its name in brackets, such as [Torch], and put cost = "1F" under it.'

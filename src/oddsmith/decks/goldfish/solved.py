@@ -1,6 +1,7 @@
 """Answers by best play, where a search fits its budget."""
 
 import math
+from fractions import Fraction
 
 from oddsmith.answers import Answer, Params, bounded
 from oddsmith.decks.counting.opening_hands import Dealer
@@ -11,6 +12,7 @@ from oddsmith.decks.goldfish.match import Match
 from oddsmith.decks.goldfish.question import TooRichToSolve, outcome_turn
 from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.decks.goldfish.rules.setting import Setting
+from oddsmith.support.intervals import outward
 
 _MOST_HANDS = 30_000
 
@@ -84,5 +86,5 @@ def _chance(measure: str, params: Params, chance: float, rounding: float) -> Ans
 
 
 def bounded_change(this: Answer, other: Answer) -> Answer:
-    low, high = math.nextafter(other.low - this.high, -math.inf), math.nextafter(other.high - this.low, math.inf)
+    low, high = outward(Fraction(other.low) - Fraction(this.high), Fraction(other.high) - Fraction(this.low))
     return bounded("change", this.params, low, high, percent=this.percent)

@@ -17,6 +17,7 @@ from oddsmith.decks.lists.spellings import shared_names
 from oddsmith.decks.lists.zone_words import TYPES
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.parser import parse
+from oddsmith.support.groups import grouped
 from oddsmith.support.text import fold, straight_quotes, tidy
 
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -33,11 +34,8 @@ def describe(lines: Sequence[CardLine], found: Sequence[Card | None], rules: Rul
     names = shared_names(
         [card.name if card else line.name or line.id for line, card in zip(lines, bases, strict=True)], rules, typed
     )
-    groups: dict[str, list[int]] = {}
-    for at, name in enumerate(names):
-        groups.setdefault(name, []).append(at)
     cards = [BLANK] * len(lines)
-    for name, group in groups.items():
+    for name, group in grouped(range(len(names)), names.__getitem__).items():
         line = lines[at := group[0]]
         if len(group) == 1 and not bases[at] and line.name == name and _is_only_a_name(line):
             cards[at] = Card(name, typed=typed)

@@ -4,6 +4,7 @@ import re
 
 from oddsmith.decks.cards.game_rules import Rules
 from oddsmith.decks.lists.basic_cards import known_card
+from oddsmith.support.groups import grouped
 from oddsmith.support.text import fold
 
 
@@ -20,10 +21,7 @@ def shared_names(names: list[str], rules: Rules, typed: bool) -> list[str]:
     two_part = set(chosen) | {keys[name] for name, parts in split.items() if not typed and _tight_split(parts, rules)}
     for name, key in keys.items():
         chosen.setdefault(key, name)
-    fronts: dict[str, list[str]] = {}
-    for key in two_part:
-        fronts.setdefault(key.partition("/")[0], []).append(key)
-    for front, wholes in fronts.items():
+    for front, wholes in grouped(two_part, lambda key: key.partition("/")[0]).items():
         if len(wholes) == 1 and not known_card(front, rules):
             chosen[front] = chosen[wholes[0]]
     return [chosen[keys[name]] for name in names]

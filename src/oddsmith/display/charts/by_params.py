@@ -8,7 +8,8 @@ from oddsmith.answers import Answer, Param, Table, bounded
 from oddsmith.display.charts import marks
 from oddsmith.display.charts.marks import Axes, Dot, distinct, name, thinned
 from oddsmith.display.charts.theme import Look, Spec
-from oddsmith.display.layout import grouped, stated
+from oddsmith.display.layout import stated
+from oddsmith.support.groups import grouped
 
 MOST_BARS = 20
 MOST_SERIES = 8
@@ -93,13 +94,11 @@ def binned(dots: Sequence[Dot], most: int = _MOST_COLUMNS) -> list[Dot]:
     rough = (outcomes[-1] - outcomes[0]) / most
     power = Fraction(10) ** math.floor(math.log10(rough.numerator) - math.log10(rough.denominator))
     size = next(power * step for step in (1, 2, 5, 10, 20) if power * step >= rough)
-    groups: dict[tuple[int, Param], list[Answer]] = {}
-    for dot in dots:
-        groups.setdefault((Fraction(dot.x) // size, dot.series), []).append(dot.answer)
+    groups = grouped(dots, lambda dot: (Fraction(dot.x) // size, dot.series))
     found = []
     for place in range(outcomes[0] // size, outcomes[-1] // size + 1):
         for series in distinct(dot.series for dot in dots):
-            same = groups.get((place, series), [])
+            same = [dot.answer for dot in groups.get((place, series), ())]
             total = bounded("chance", {}, sum(a.low for a in same), sum(a.high for a in same), percent=True)
             found.append(Dot(f"{name(place * size)}+", series, total))
     return found

@@ -12,7 +12,8 @@ from oddsmith.decks.lists.parsed_list import MAIN
 from oddsmith.display.charts import by_params, marks
 from oddsmith.display.charts.marks import Axes, Dot, name
 from oddsmith.display.charts.theme import Look, Spec
-from oddsmith.display.layout import grouped, stated
+from oddsmith.display.layout import stated
+from oddsmith.support.groups import grouped
 
 _CASES = {
     "live": "live: drawn, castable",

@@ -10,8 +10,8 @@ from oddsmith.display.charts import by_params, marks
 from oddsmith.display.charts.game_charts import tree_panels
 from oddsmith.display.charts.marks import Axes, Dot, distinct, name
 from oddsmith.display.charts.theme import Look, Spec, plain
-from oddsmith.display.layout import grouped
 from oddsmith.gambles.table.payoffs import SWITCHING
+from oddsmith.support.groups import grouped
 
 _PAYOFF_COLUMNS = 24
 _UNSEEN = 0.002  # of a total's spread, at either end

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from oddsmith.answers import Sheet, Table
@@ -10,7 +11,7 @@ from oddsmith.display.cells import answer_text
 from oddsmith.display.charts import by_params, marks
 from oddsmith.display.charts.marks import Axes, Dot, name
 from oddsmith.display.charts.theme import Look, Spec, plain
-from oddsmith.display.layout import grouped
+from oddsmith.support.groups import grouped
 
 _TREE_LEAVES = 40
 _TREE_ROW = 34
@@ -131,9 +132,7 @@ def _within(sheet: Sheet, look: Look) -> Spec:
 def tree_panels(sheet: Sheet, look: Look) -> Iterator[Spec]:
     """From left to right. Each leaf has a row, and a node sits midway between its first and last child."""
     rows: Any = sheet.rows
-    children: dict[int, list[int]] = {}
-    for node, parent, *_ in rows[1:]:
-        children.setdefault(parent, []).append(node)
+    children = {parent: [row[0] for row in own] for parent, own in grouped(rows[1:], itemgetter(1)).items()}
     leaves = [row[0] for row in rows if row[0] not in children]
     depths, chosen = {0: 0}, {0: True}
     for node, parent, *_, best in rows[1:]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from oddsmith.answers import Answer, Param, exact, to_float
 from oddsmith.display.cells import BEST, BOUNDED, answer_text, cell_text
 from oddsmith.display.charts.theme import DEEP, Look, Spec, plain
+from oddsmith.support.groups import grouped
 
 T = TypeVar("T")
 
@@ -180,9 +181,7 @@ def positions(values: Sequence[float], title: str, width: float) -> Spec:
 
 def lines(look: Look, dots: Sequence[Dot], axes: Axes, steps: str = "") -> Spec:
     """A line for each series over a numeric x. Lines differ in dash as well as in colour."""
-    groups: dict[str, list[Dot]] = {}
-    for dot in sorted(dots, key=lambda dot: dot.x):
-        groups.setdefault(name(dot.series), []).append(dot)
+    groups = grouped(sorted(dots, key=lambda dot: dot.x), lambda dot: name(dot.series))
     series = distinct(name(dot.series) for dot in dots)
     kept = [dot for group in groups.values() for dot in thinned(group, _LINE_POINTS)]
     records: list[Spec] = [_record(dot) | {"x": _position(dot.x), "label": brief(dot.answer)} for dot in kept]

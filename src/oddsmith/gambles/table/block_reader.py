@@ -17,6 +17,7 @@ from oddsmith.gambles.table.payoffs import PayoffEntry, constant
 from oddsmith.gambles.table.summary_rows import Numbers, is_summary_label
 from oddsmith.notes import Note
 from oddsmith.support.csv_file import CsvRow
+from oddsmith.support.groups import grouped
 from oddsmith.support.text import fold
 
 
@@ -59,9 +60,8 @@ class BlockReader:
             label = " ".join(row.cell(self.columns.label).split())
             state = (label or f"State {number}") if shared else label * states
             entries.append(PayoffEntry(option, self.payoff(row), self.chance(row), label, state))
-        options: dict[str, list[tuple[PayoffEntry, CsvRow]]] = {}
-        for entry, line in zip(self.chances.as_percentages(entries), kept, strict=True):
-            options.setdefault(entry.option, []).append((entry, line.row))
+        pairs = zip(self.chances.as_percentages(entries), (line.row for line in kept), strict=True)
+        options = grouped(pairs, lambda pair: pair[0].option)
         found = [entry for option, rows in options.items() for entry in self.complete(option, rows)]
         self.notes += [*self.payoffs.notes.values(), *self.chances.notes.values()]
         self.warnings += [*self.payoffs.warnings.values(), *self.chances.warnings.values()]

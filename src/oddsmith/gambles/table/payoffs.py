@@ -14,6 +14,7 @@ from oddsmith.language.parser import parse_formula
 from oddsmith.language.scalar import evaluate
 from oddsmith.language.tree import Name, Node, Value, free_names
 from oddsmith.notes import Note
+from oddsmith.support.groups import grouped
 
 SWITCHING = "(switching)"
 KNOWING = "(knowing)"
@@ -65,9 +66,7 @@ class Payoffs(NamedTuple):
 
     def outcomes(self, scope: Mapping[str, Value], normalize: bool = False) -> dict[str, list[ValuedEntry]]:
         """Each option's rows, in the table's order."""
-        options: dict[str, list[PayoffEntry]] = {}
-        for entry in self.entries:
-            options.setdefault(entry.option, []).append(entry)
+        options = grouped(self.entries, lambda entry: entry.option)
         if SWITCHING in options:
             cause = f'"{SWITCHING}" stands for choosing afresh before each play'
             raise BadFileError(cause, "Give this option another name.", _row(options[SWITCHING][0]))

@@ -17,6 +17,7 @@ from oddsmith.gambles.table.payoffs import KNOWING, PayoffEntry, Payoffs, consta
 from oddsmith.notes import Note
 from oddsmith.support import csv_file
 from oddsmith.support.csv_file import CsvRow
+from oddsmith.support.groups import grouped
 from oddsmith.support.text import check_size, decode, fold, read_bytes, read_text
 
 MAX_ROWS = 50_000
@@ -195,13 +196,12 @@ def _with_shared_states(entries: list[PayoffEntry]) -> list[PayoffEntry]:
     """The entries with their states kept only if every option lists the same ones, with the same chances."""
     if not any(entry.state for entry in entries):
         return entries
-    options: dict[str, list[tuple[str, str]]] = {}
-    for entry in entries:
-        chance = constant(entry.probability)
-        options.setdefault(entry.option, []).append(
-            (entry.state, entry.probability.text if chance is None else str(chance))
-        )
-    first, *others = map(sorted, options.values())
+
+    def chance(entry: PayoffEntry) -> str:
+        return entry.probability.text if (value := constant(entry.probability)) is None else str(value)
+
+    options = grouped(entries, lambda entry: entry.option)
+    first, *others = (sorted((entry.state, chance(entry)) for entry in own) for own in options.values())
     distinct = len({state for state, _ in first} - {""}) == len(first) > 1
     if others and distinct and KNOWING not in options and all(other == first for other in others):
         return entries

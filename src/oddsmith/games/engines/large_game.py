@@ -12,6 +12,7 @@ from oddsmith.games.file.interpreter import FileGame
 from oddsmith.games.mdp.graph import Move, UndefinedError, ValueBounds, move_of
 from oddsmith.games.mdp.interval.interval_iteration import IntervalIteration
 from oddsmith.games.mdp.interval.packed_graph import Array, Packed, pack, rounded
+from oddsmith.games.mdp.interval.subgraphs import stopping
 from oddsmith.games.protocol import Model, State
 from oddsmith.language.tree import Value
 from oddsmith.notes import Note
@@ -67,15 +68,8 @@ def _slow(start: str) -> Note:
 
 def _discounted(graph: Packed, discount: Value) -> Packed:
     """`discounted`, for every move."""
-    ends, stop = graph.starts[1:], len(graph.signs)
-    return graph._replace(
-        first=np.append(graph.first, graph.first[-1]),
-        starts=graph.starts + np.arange(len(graph.starts)),
-        targets=np.insert(graph.targets, ends, stop),
-        chances=np.insert(np.maximum(graph.chances * rounded(discount), 1e-300), ends, rounded(1 - discount)),
-        signs=np.append(graph.signs, graph.signs[:1]),
-        roundings=graph.roundings + 2,
-    )
+    kept = np.maximum(graph.chances * rounded(discount), 1e-300)
+    return stopping(graph._replace(chances=kept, roundings=graph.roundings + 2), rounded(1 - discount))
 
 
 class LargeSolution:

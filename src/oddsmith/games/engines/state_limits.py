@@ -40,6 +40,10 @@ class Limits(NamedTuple):
         room = max(MAX_GRAPH_BYTES, min(1000 * max_states, _memory() // 2))
         return cls(max_states, room, max(MAX_PLAIN_OUTCOMES, min(20 * max_states, room // 200)), math.inf)
 
+    def raised(self, limit: int) -> int:
+        """Another limit, raised as far as `--max-states` has raised the room."""
+        return limit * self.graph_bytes // MAX_GRAPH_BYTES
+
     def too_many_states(self) -> str:
         return f"has more states than the limit of {self.states:,}"
 

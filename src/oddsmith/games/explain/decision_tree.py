@@ -20,6 +20,7 @@ from oddsmith.games.explain.move_values import (
 from oddsmith.games.protocol import Model, Outcome, Roll, State, merged
 from oddsmith.language.tree import Value
 from oddsmith.notes import Note
+from oddsmith.support.groups import grouped
 
 MAX_TREE_NODES = 5_000
 
@@ -135,9 +136,7 @@ def _stages(game: Model, rolls: list[Outcome], depth: int) -> list[_Stage]:
 
     Faces after which the same things follow share a branch, and a stage with only one branch is left out.
     """
-    by_face: dict[Roll, list[Outcome]] = {}
-    for rolled in rolls:
-        by_face.setdefault(rolled.roll[depth : depth + 1], []).append(rolled)
+    by_face = grouped(rolls, lambda rolled: rolled.roll[depth : depth + 1])
     alike: dict[Hashable, list[Roll]] = {}
     for face, following in by_face.items():
         future = [(o.chance, o.state, o.reward, o.roll[depth + 1 :]) for o in _conditional(following)]

@@ -12,10 +12,11 @@ from oddsmith.answers import Answer, Cell, Params, Sheet, bounded, exact
 from oddsmith.errors import listed
 from oddsmith.games.engines.solution import Solution, move_value, shortfall
 from oddsmith.games.mdp.graph import ValueBounds
-from oddsmith.games.protocol import Model, Outcome, Roll, State
+from oddsmith.games.protocol import Model, Outcome, Roll, State, effect_of
 from oddsmith.language.arithmetic import written
 from oddsmith.language.tree import Value
 from oddsmith.progress import progress
+from oddsmith.support.groups import grouped
 from oddsmith.support.intervals import Bounds, answer
 from oddsmith.support.numerals import number_text
 
@@ -166,11 +167,8 @@ class Explainer:
 
 def labelled_outcomes(game: Model, state: State, move: object) -> list[tuple[str, Outcome]]:
     """The outcomes of a move, each with words for its roll. No two have the same words and the same next state."""
-    rolls: dict[object, list[Roll]] = {}
-    for rolled in game.rolls(state, move):
-        rolls.setdefault((rolled.state, rolled.reward, rolled.error), []).append(rolled.roll)
-    outcomes = game.outcomes(state, move)
-    labels = [rolls_text(game, rolls[outcome.state, outcome.reward, outcome.error]) for outcome in outcomes]
+    alike, outcomes = grouped(game.rolls(state, move), effect_of), game.outcomes(state, move)
+    labels = [rolls_text(game, [each.roll for each in alike[effect_of(outcome)]]) for outcome in outcomes]
     if len({(label, outcome.state) for label, outcome in zip(labels, outcomes, strict=True)}) < len(outcomes):
         labels = [with_reward(label, outcome) for label, outcome in zip(labels, outcomes, strict=True)]
     return [*zip(labels, outcomes, strict=True)]

@@ -130,7 +130,7 @@ def _states(solution: Solution, game: FileGame, request: ChartRequest) -> tuple[
     if solution.stores_all:
         return _counted(((state, rank) for state, rank, _ in solution.plan() if rank is not None), solution.size), []
     nodes = [parse_formula(text) for text in (*request.axes, request.where) if text]
-    named, outer = set().union(*map(free_names, nodes)), set(game.variables) - set(game.turn)
+    named, outer = free_names(*nodes), set(game.variables) - set(game.turn)
     held = [index for index, name in enumerate(game.variables) if name in outer - named]
     parts = conjuncts(nodes[-1]) if request.where else []
     tests = [

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from operator import itemgetter
 from typing import Any
 
 from oddsmith.errors import OddsmithError
@@ -11,6 +10,7 @@ from oddsmith.games.file.game_syntax import Chance
 from oddsmith.language import dice, reals, tree
 from oddsmith.language.arithmetic import plain, written
 from oddsmith.language.bags import is_bag, sort_key
+from oddsmith.language.memo import remembered
 from oddsmith.language.scalar import Compiler, Scope, placed
 from oddsmith.language.tree import Item, Node, Value
 
@@ -27,27 +27,12 @@ def odds_of(chance: Chance, compiler: Compiler) -> Callable[[Scope], Odds]:
         roll = _tabled(chance, compiler)
     else:
         roll = (_rolled if dice.is_random(chance.over) else _drawn)(chance.over, compiler.fitted(chance.over))
-    return remembered(roll, chance.nodes())
+    return remembered_list(roll, chance.nodes())
 
 
-def remembered(work: Callable[[Scope], Sequence[Any]], nodes: Sequence[Node]) -> Callable[[Scope], Sequence[Any]]:
+def remembered_list(work: Callable[[Scope], Sequence[Any]], nodes: Sequence[Node]) -> Callable[[Scope], Sequence[Any]]:
     """`work`, keeping its latest lists by the values of the variables in `nodes`, on which alone they must depend."""
-    names = sorted(set().union(*map(tree.free_names, nodes)))
-    inputs: Callable[[Scope], object] = itemgetter(*names) if names else lambda _: None
-    known: dict[object, Sequence[Any]] = {}
-    held = 0
-
-    def run(scope: Scope) -> Sequence[Any]:
-        nonlocal held
-        if (found := known.get(key := inputs(scope))) is None:
-            if held > _REMEMBERED:
-                known.clear()
-                held = 0
-            found = known[key] = work(scope)
-            held += 1 + len(found)
-        return found
-
-    return run
+    return remembered(work, tree.free_names(*nodes), _REMEMBERED, len)
 
 
 def _drawn(over: Node, compiler: Compiler) -> Callable[[Scope], Odds]:

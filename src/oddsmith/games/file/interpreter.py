@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.errors import OddsmithError, Place, suggestion
-from oddsmith.games.file.chance_variables import MAX_BRANCHES, odds_of, remembered
+from oddsmith.games.file.chance_variables import MAX_BRANCHES, odds_of, remembered_list
 from oddsmith.games.file.game_syntax import GameFile, MoveRule
 from oddsmith.games.file.rule_of_thumb import restricted
 from oddsmith.games.file.substitution import Binder, conjuncts
@@ -70,7 +70,7 @@ class FileGame:
         )
         self._steps = _steps(rules.end, rules.opponent, *(move.guard for move in rules.moves))
         self._moves = [_Move(self, number, rule) for number, rule in enumerate(rules.moves)]
-        self._allowed = remembered(
+        self._allowed = remembered_list(
             self._plays, _outside([n for rule in rules.moves for n in rule.conditions()], binder.local)
         )
 
@@ -170,7 +170,7 @@ class _Move:
         self.play = FileMove(number, rule.name, (), tuple(game.names.get(name, ()) for name, _ in rule.choices))
         self.allowed = self._filtered(conjuncts(rule.when))
         self.chances = [(chance.name, odds_of(chance, compiler)) for chance in rule.chances]
-        self.rolls = remembered(
+        self.rolls = remembered_list(
             self._rolls, _outside([n for c in rule.chances for n in c.nodes()], local[len(rule.choices) :])
         )
         self.next = [(game.variables.index(name), name, self._following(name)) for name in rule.next]
@@ -203,10 +203,10 @@ class _Move:
     def _filtered(self, tests: list[Node]) -> Callable[[Scope], Sequence[FileMove]]:
         local = [name for name, _ in self.choices]
         read = _outside([over for _, over in self.rule.choices], local)
-        plays = remembered(self._candidates, read)
+        plays = remembered_list(self._candidates, read)
         for test in tests:
             read = [*read, *_outside([test], local)]
-            plays = remembered(self._filter(plays, test), read)
+            plays = remembered_list(self._filter(plays, test), read)
         return plays
 
     def _filter(self, plays: Callable[[Scope], Sequence[FileMove]], test: Node) -> Callable[[Scope], list[FileMove]]:

@@ -59,7 +59,7 @@ class OpenRule:
         self._guard, self._when = (terms.formula(node, compiler, outer) for node in (rule.guard, rule.when))
         self._choices = [(name, self._listed(over)) for name, over in rule.choices]
         self.lists_open_values = any(tree.free_names(over) & outer for _, over in rule.choices)
-        deciding = set().union(*map(tree.free_names, rule.conditions())).difference(outer, local)
+        deciding = tree.free_names(*rule.conditions()).difference(outer, local)
         self._deciding, self._options = itemgetter(ASSUMED, *deciding), dict[object, Checked]()
         self.chances = [(chance.name, self._odds(chance)) for chance in rule.chances]
         self.reward = terms.exact(rule.reward, compiler, self._opened, game.amount)
@@ -69,7 +69,7 @@ class OpenRule:
         )
         self.reads = [sorted(later - outer)]
         for chance in reversed(rule.chances):
-            later = later.union(*map(tree.free_names, chance.nodes())) - {chance.name}
+            later = (later | tree.free_names(*chance.nodes())) - {chance.name}
             self.reads.insert(0, sorted(later - outer))
         self.inputs = [*map(_getter, self.reads)]
 
@@ -147,7 +147,7 @@ class OpenRule:
         return run
 
     def _odds(self, chance: Chance) -> Callable[[Scope], Checked]:
-        if self._opened.isdisjoint(set().union(*map(tree.free_names, chance.nodes()))):
+        if self._opened.isdisjoint(tree.free_names(*chance.nodes())):
             odds = odds_of(chance, self._compiler)
             return lambda scope: (odds(scope), ())
         if not chance.over:

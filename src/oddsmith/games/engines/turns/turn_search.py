@@ -286,7 +286,7 @@ class TurnSearch:
         graph = self.graph
         if graph.edge_count > self._patience.edges or self._watch.spent() > self._patience.steps + self.edges:
             raise UnfitError
-        if graph.edge_count > (most := MAX_TURN_EDGES * self._limits.graph_bytes // Limits().graph_bytes):
+        if graph.edge_count > (most := self._limits.raised(MAX_TURN_EDGES)):
             states = [*graph.states]
             spans = (spans_of(some, sizes=True) for some in (states[: len(states) // 2 + 1], states))
             raise outgrown(f"has more moves and outcomes in one turn than the limit of {most:,}", graph.inner, *spans)

@@ -99,18 +99,17 @@ class TurnSolution:
         return lanes.solved.bounds(_twin(node), np.array([lane]))[0]
 
     def best(self, state: State) -> list[int]:
-        number, row, node = self._found(state)
-        lanes, lane = self._around(number, row)
-        if (node := _settled(node or self._graph.root, lanes.batch, lane)).kind != CHOICE:
-            return []
-        return lanes.solved.best(_twin(node), lane) if _has_choice(node) else [0]
+        node, solved, lane = self._reached(state)
+        return [] if node.kind != CHOICE else solved.best(_twin(node), lane) if _has_choice(node) else [0]
 
     def choice(self, state: State) -> int | None:
+        node, solved, lane = self._reached(state)
+        return None if node.kind != CHOICE else solved.choice(_twin(node), lane) if _has_choice(node) else 0
+
+    def _reached(self, state: State) -> tuple[TurnNode, SweptLanes | SolvedLanes, int]:
         number, row, node = self._found(state)
         lanes, lane = self._around(number, row)
-        if (node := _settled(node or self._graph.root, lanes.batch, lane)).kind != CHOICE:
-            return None
-        return lanes.solved.choice(_twin(node), lane) if _has_choice(node) else 0
+        return _settled(node or self._graph.root, lanes.batch, lane), lanes.solved, lane
 
     def plan(self) -> Iterator[tuple[State, int | None, ValueBounds]]:
         seen: set[State] = set()
@@ -141,7 +140,7 @@ class TurnSolution:
         sweeper = Sweeper(search, turn)
         if self._graph.counter or not self._order.cyclic:
             sweeper.solve(None if self._graph.counter else self._order.by_level())
-        elif not iterate(sweeper, self._order, min(_MOST_SWEEPS, self._allowed(MAX_SWEPT_EDGES) // self._work)):
+        elif not iterate(sweeper, self._order, min(_MOST_SWEEPS, self._limits.raised(MAX_SWEPT_EDGES) // self._work)):
             return self._solve_products(None)
         elif self._is_coarse(sweeper):
             with suppress(OutgrownError, UnfitError):
@@ -166,12 +165,8 @@ class TurnSolution:
             self._whole = _Lanes(rows, solved.batch, solved) if len(rows) == search.size else None
             progress("Solving states", done := done + len(rows), search.size)
 
-    def _allowed(self, limit: int) -> int:
-        """A limit, raised as far as `--max-states` raises the room."""
-        return limit * self._limits.graph_bytes // Limits().graph_bytes
-
     def _afford(self, edges: int, most: int, how: str) -> None:
-        if edges > (most := self._allowed(most)):
+        if edges > (most := self._limits.raised(most)):
             if not self._needed:
                 raise UnfitError
             fault = f"has {edges:,} moves and outcomes to work out{how}, past the limit of {most:,}"
@@ -216,10 +211,8 @@ class TurnSolution:
         graph, search, values = self._graph, self._search, dict[str, Any](zip(self.game.variables, state, strict=True))
         if (number := search.page_of(values[graph.counter]) if graph.counter else 0) is None:
             return None
-        page, numbers = (
-            search.pages[number],
-            [search.codec.number(n, values[name]) for n, name in enumerate(graph.stored)],
-        )
+        page = search.pages[number]
+        numbers = [search.codec.number(n, values[name]) for n, name in enumerate(graph.stored)]
         fresh = all(values[name] == self.game.opening[name] for name in graph.inner if name not in graph.carried)
         if fresh and (rows := page.matching(numbers)) and search.holds(number, rows[0]):
             return number, rows[0], None
@@ -235,11 +228,8 @@ class TurnSolution:
         reached = reach(graph.root, batch) if self.stores_all else _first_states(graph.root, batch, batch.everyone)
         for node, mask in reached.items():
             if node.inner is not None:
-                lanes, inner = (
-                    unpacked([mask], batch.size)[0].nonzero()[0],
-                    dict(zip(graph.inner, node.inner, strict=True)),
-                )
-                some = lanes.tolist()
+                lanes = unpacked([mask], batch.size)[0].nonzero()[0]
+                some, inner = lanes.tolist(), dict(zip(graph.inner, node.inner, strict=True))
                 columns = [
                     repeat(inner[name], len(some)) if name in inner else map(stored[name].__getitem__, some)
                     for name in self.game.variables

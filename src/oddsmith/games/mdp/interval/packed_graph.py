@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsmith.answers import to_float
 from oddsmith.errors import OddsmithError
 from oddsmith.games.mdp.graph import Graph, Number
 from oddsmith.notes import Note
+from oddsmith.support.intervals import nonzero_float
 
 Array = NDArray[Any]
 
@@ -55,12 +55,11 @@ def pack(graph: Graph) -> tuple[Packed, Array, Array]:
 
 
 def rounded(number: Number) -> float:
-    """The nearest float, except that only 0 becomes 0."""
-    near = to_float(number)
-    if abs(near) > MAX_MAGNITUDE:
+    """`nonzero_float`, within the range that the solver can take."""
+    if abs(near := nonzero_float(number)) > MAX_MAGNITUDE:
         cause = f"a value in this game is past the limit of {MAX_MAGNITUDE:g} for floats"
         raise OddsmithError(cause, Note("Use --exact, or pay in larger units.", "past-floats", exact=True))
-    return near if abs(near) > 1e-300 or not number else 1e-300 if number > 0 else -1e-300
+    return near
 
 
 def enclosed(number: Number) -> tuple[float, float]:

@@ -23,7 +23,7 @@ def stopping(graph: Packed, rate: float) -> Packed:
         starts=graph.starts + np.arange(len(graph.starts)),
         targets=np.insert(graph.targets, graph.starts[1:], len(graph.signs)),
         chances=np.insert(graph.chances, graph.starts[1:], rate),
-        signs=np.append(graph.signs, np.int8(1)),
+        signs=np.append(graph.signs, graph.signs[:1]),
     )
 
 
