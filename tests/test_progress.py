@@ -1,5 +1,5 @@
 from oddsmith.progress import listening, progress, step
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 
 def heard(work):
@@ -24,7 +24,7 @@ def test_a_total_that_grows_does_not_pull_the_bar_back():
 
 
 def test_inner_work_keeps_the_outer_count():
-    assert list(dict.fromkeys(heard(lambda: spread(play, [1, 2], "Sweeping")))) == [
+    assert list(dict.fromkeys(heard(lambda: parallel_map(play, [1, 2], "Sweeping")))) == [
         ("Sweeping", 0, 2),
         ("Sweeping (playing games)", 0, 2),
         ("Sweeping", 1, 2),
@@ -34,7 +34,7 @@ def test_inner_work_keeps_the_outer_count():
 
 
 def test_a_single_item_shows_its_own_progress():
-    assert heard(lambda: spread(play, [1], "Sweeping")) == heard(lambda: play(1))
+    assert heard(lambda: parallel_map(play, [1], "Sweeping")) == heard(lambda: play(1))
 
 
 def test_a_first_compile_is_named_however_deep():

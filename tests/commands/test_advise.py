@@ -65,7 +65,7 @@ def test_the_advice_does_not_depend_on_the_order_of_its_batches(monkeypatch):
 
     asked = {"deck": "20 Forest; 40 Wurm cost=3G", "goal": "cast(Wurm) by turn 4", **MAGIC}
     first = advise(**asked).rows
-    monkeypatch.setattr("oddsmith.decks.advice.paired_games.spread", backwards)
+    monkeypatch.setattr("oddsmith.decks.advice.paired_games.parallel_map", backwards)
     assert advise(**asked).rows == first
 
 

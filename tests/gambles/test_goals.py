@@ -250,7 +250,7 @@ def test_the_spread_matches_convolution(exact, monkeypatch):
         plain = gamble({0: 1})
         for _ in range(plays):
             plain = Gamble.of((a + b, p * q) for a, p in plain.outcomes for b, q in one.outcomes)
-        found = totals.spread(one, plays)
+        found = totals.distribution(one, plays)
         assert [total for total, _ in found.chances] == [total for total, _ in plain.outcomes]
         for (_, bounds), (_, chance) in zip(found.chances, plain.outcomes, strict=True):
             assert holds(bounds, chance, 0 if exact else 1e-15, slack=0)

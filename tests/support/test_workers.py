@@ -15,7 +15,7 @@ import oddsmith
 from oddsmith.errors import OddsmithError
 from oddsmith.progress import listening
 from oddsmith.support import cluster, workers
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 SWEEP = {"N": "0..40", "k": "0..3"}
 
@@ -41,15 +41,15 @@ def test_cores_give_the_local_answers_and_the_local_mistake():
 def test_processes_are_reused_and_progress_is_reported():
     reports = []
     with listening(lambda *report: reports.append(report)):
-        pids = {pid for _ in range(4) for pid in spread(lambda _: os.getpid(), range(50), "Asking", jobs=2)}
+        pids = {pid for _ in range(4) for pid in parallel_map(lambda _: os.getpid(), range(50), "Asking", jobs=2)}
     assert os.getpid() not in pids and len(pids) <= 2
     assert ("Asking", 50, 50) in reports and reports[-1] == ("Asking", 200, None)
 
 
 def test_a_process_that_dies_is_explained():
     with pytest.raises(OddsmithError, match="fewer --jobs"):
-        spread(os._exit, [1, 1], "Dying", jobs=2)
-    assert spread(abs, [-1, -2], "Again", jobs=2) == [1, 2]
+        parallel_map(os._exit, [1, 1], "Dying", jobs=2)
+    assert parallel_map(abs, [-1, -2], "Again", jobs=2) == [1, 2]
 
 
 @pytest.mark.parametrize(
@@ -58,17 +58,17 @@ def test_a_process_that_dies_is_explained():
 )
 def test_impossible_places(where, words):
     with pytest.raises(OddsmithError, match=words):
-        spread(abs, [1, 2], "Nothing", **where)
+        parallel_map(abs, [1, 2], "Nothing", **where)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT to a process group")
 def test_ctrl_c_stops_every_process_quietly(tmp_path):
     script = """
 import os, pathlib, time
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 os.cpu_count = lambda: 2
 try:
-    spread(lambda _: (pathlib.Path(str(os.getpid())).touch(), time.sleep(600)), range(4), "Sleeping", jobs=2)
+    parallel_map(lambda _: (pathlib.Path(str(os.getpid())).touch(), time.sleep(600)), range(4), "Sleeping", jobs=2)
 except KeyboardInterrupt:
     print("stopped")
 """
@@ -153,9 +153,9 @@ def test_a_real_cluster_from_start_to_finish(tmp_path, monkeypatch):
                 done.touch()
             return oddsmith.calc(f"HG(60, {copies}, 7, 1, >=)").rows[0].exact
 
-        chances = spread(chance, range(60), "Sweeping", cluster=address)
+        chances = parallel_map(chance, range(60), "Sweeping", cluster=address)
         assert pair[0].wait(timeout=60) != 0
-        assert chances == spread(chance, range(60), "Sweeping") and chances[1] == Fraction(7, 60)
+        assert chances == parallel_map(chance, range(60), "Sweeping") and chances[1] == Fraction(7, 60)
         assert cluster.connected(address).client is client
 
         client.close()
@@ -164,5 +164,5 @@ def test_a_real_cluster_from_start_to_finish(tmp_path, monkeypatch):
             listening(lambda task, done, _: done and scheduler.kill()),
             pytest.raises(OddsmithError) as caught,
         ):
-            spread(time.sleep, [0, 600], "Sweeping", cluster=address)
+            parallel_map(time.sleep, [0, 600], "Sweeping", cluster=address)
         assert "was lost" in caught.value.cause

@@ -52,17 +52,17 @@ def assumptions(setups: Sequence[DeckSetup], readings: Sequence[Sequence[SweepFa
 
 def _deck_line(setup: DeckSetup, readings: Sequence[SweepFacts]) -> str:
     rules = setup.decklist.rules
-    clocks = [clock for each in readings for clock in each.clocks]
+    timings = [timing for each in readings for timing in each.timings]
     blanks = f" ({span(each.blanks for each in readings)} blanks)" if any(each.blanks for each in readings) else ""
     parts = [f"{span(sum(each.copies) for each in readings)} cards{blanks}", rules.title]
-    turns = [clock.turn for clock in clocks if clock.turn is not None]
-    if turns or not clocks or rules.hand[0] != rules.hand[1]:
-        parts.append(" and ".join(f"on the {side}" for side in dict.fromkeys([c.on for c in clocks] or setup.sides)))
-    if clocks:
-        opening = all(clock.now - clock.extra == clock.hand for clock in clocks)
+    turns = [timing.turn for timing in timings if timing.turn is not None]
+    if turns or not timings or rules.hand[0] != rules.hand[1]:
+        parts.append(" and ".join(f"on the {side}" for side in dict.fromkeys([c.on for c in timings] or setup.sides)))
+    if timings:
+        opening = all(timing.now - timing.extra == timing.hand for timing in timings)
         when = f" by turn {span(turns)}" if turns else " in the opening hand" if opening else ""
-        extra = f", {clocks[0].extra} extra included" if clocks[0].extra else ""
-        parts.append(f"{span(clock.now for clock in clocks)} seen{when}{extra}")
+        extra = f", {timings[0].extra} extra included" if timings[0].extra else ""
+        parts.append(f"{span(timing.now for timing in timings)} seen{when}{extra}")
     elif setup.extra:
         parts.append(f"{setup.extra} extra cards")
     return ", ".join(parts)

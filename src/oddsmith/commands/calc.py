@@ -8,7 +8,7 @@ from oddsmith.commands import sweeps
 from oddsmith.commands.options import Option, SweepOptions, command
 from oddsmith.language.calculator import answers
 from oddsmith.language.parser import parse_formula
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 
 @command
@@ -27,5 +27,5 @@ def calc(
     """
     points = sweeps.points(sweeps.variables(options.get("set")))
     work = partial(answers, parse_formula(expression))
-    results = spread(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
+    results = parallel_map(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
     return Table("calc", expression, tuple(row for rows in results for row in rows))

@@ -15,7 +15,7 @@ from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.parser import parse
 from oddsmith.language.tree import Node
 from oddsmith.notes import Note
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 
 @command
@@ -50,7 +50,7 @@ def mulligan(
     setup = setup._replace(habits=setup.habits._replace(mulligans=most, taken=taken, best=True))
     points = setup.points()
     work = partial(weigh, setup, node, len(points) == 1)
-    parts = spread(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
+    parts = parallel_map(work, points, "Sweeping", options.get("jobs"), options.get("cluster"))
     notes, warnings = assumptions([setup], [[part.facts for part in parts]])
     rows, (_, summary, chart, _) = tuple(row for part in parts for row in part.rows), parts[0]
     return Table("mulligan", question, rows, notes, warnings, (*summary,), {"keep_chart": chart} if chart else {})

@@ -20,7 +20,7 @@ from oddsmith.decks.counting.deck_context import DeckContext
 from oddsmith.decks.counting.deck_setup import Point
 from oddsmith.decks.counting.sweep_facts import SweepFacts, facts_of
 from oddsmith.errors import listed
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 _TITLE = "Deck report"
 
@@ -61,7 +61,7 @@ def report(
         refuse_idle(options, ("simulate", "seed"), "without --play, as the rest of a report is exact")
     setups = DeckSetup.versions(deck, vs, options)
     points, where = setups[0].points(), (options.get("jobs"), options.get("cluster"))
-    versions = [spread(partial(_report, setup, vs is not None), points, "Reporting", *where) for setup in setups]
+    versions = [parallel_map(partial(_report, setup, vs is not None), points, "Reporting", *where) for setup in setups]
     if play:
         versions = [
             [_with_played(part, setup, point, options) for part, point in zip(parts, points, strict=True)]

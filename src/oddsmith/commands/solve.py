@@ -20,7 +20,7 @@ from oddsmith.games.file.interpreter import FileGame
 from oddsmith.games.file.rule_of_thumb import following
 from oddsmith.games.protocol import Game
 from oddsmith.notes import Note
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 
 @command
@@ -111,7 +111,7 @@ def _explained(
 
 
 def _swept(request: SolveRequest, file: GameFile, points: Sequence[Point], options: SweepOptions) -> Table:
-    found = spread(request.at_point, points, "Sweeping", options.get("jobs"), options.get("cluster"))
+    found = parallel_map(request.at_point, points, "Sweeping", options.get("jobs"), options.get("cluster"))
     summary, sheets = move_changes(request, file, points, found)
     warnings = dict.fromkeys(warning for findings in found for warning in findings.warnings)
     if not all(ALL_ZERO in findings.warnings for findings in found):

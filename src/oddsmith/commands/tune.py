@@ -19,7 +19,7 @@ from oddsmith.language import tree
 from oddsmith.language.parser import parse
 from oddsmith.language.tree import Node
 from oddsmith.notes import Note
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 if TYPE_CHECKING:
     from oddsmith.commands.goldfish import Goldfish
@@ -76,7 +76,7 @@ def tune(
     def attempts(asked: Problem, points: list[Point]) -> list[Trial | None]:
         if fish:
             return played_trials(asked, points, partial(_played, fish, setup, options))
-        return spread(asked.attempt, points, "Trying decks", jobs, cluster)
+        return parallel_map(asked.attempt, points, "Trying decks", jobs, cluster)
 
     together = not fish or jobs or cluster or fish.games or fish.question.usual
     at_once = _AT_ONCE if together else 1
@@ -157,7 +157,7 @@ def _nothing_found(problem: Problem, outcome: SearchResult) -> OddsmithError:
         try:
             evaluator = problem.evaluator(trials[0][0])
             for node in evaluator.nodes:
-                evaluator.value(node) if sort_of(node, problem.setup.axes) == "value" else evaluator.spread(node)
+                evaluator.value(node) if sort_of(node, problem.setup.axes) == "value" else evaluator.distribution(node)
         except OddsmithError as error:
             return error
     start = f"no point{'' if outcome.proved else ' that the search tried'}"

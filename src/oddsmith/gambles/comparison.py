@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
 
     question: GambleQuestion
     answers: Mapping[str, Mapping[str, Answer]]
-    spreads: Mapping[str, totals.Spread]
+    spreads: Mapping[str, totals.Distribution]
 
     def rows(self) -> Iterator[Answer]:
         for option in dict.fromkeys([*self.question.gambles, SWITCHING, KNOWING]):
@@ -77,7 +77,7 @@ def compare_at(
         raise PastLimitError(cause, "Sweep fewer values.", Place(origin="--set"))
     questions = [request.at(point) for point in points]
     share = MAX_ANSWERS // (len(points) * len(questions[0].outcomes))
-    return workers.spread(partial(compare_options, outcomes=share), questions, "Sweeping", jobs, cluster)
+    return workers.parallel_map(partial(compare_options, outcomes=share), questions, "Sweeping", jobs, cluster)
 
 
 def compare_options(question: GambleQuestion, outcomes: int = totals.MAX_OUTCOMES) -> Comparison:
@@ -88,7 +88,7 @@ def compare_options(question: GambleQuestion, outcomes: int = totals.MAX_OUTCOME
         unit = units.get(row.measure)
         found.setdefault(row.measure, {})[str(row.params["option"])] = replace(row, currency=unit) if unit else row
     plays, most = question.plays, min(outcomes, totals.MAX_OUTCOMES)
-    spreads = {o: totals.spread(gamble, plays, most) for o, gamble in question.gambles.items() if plays is not None}
+    spreads = {o: totals.distribution(each, plays, most) for o, each in question.gambles.items() if plays is not None}
     comparison = Comparison(question, found, {option: spread for option, spread in spreads.items() if spread})
     for measure in found.keys() - {"sd", "loss"}:
         values = comparison.scores(measure)  # bounded answers tie where their intervals overlap

@@ -29,7 +29,7 @@ _LEAST_BITS = 10_000  # a sum of shorter numbers takes as long
 _QUANTILES = (Fraction(1, 20), Fraction(1, 2), Fraction(19, 20))
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """`quantiles` are the totals at 5%, 50% and 95%. `behind` is the chance of a total below 0."""
 
     chances: list[tuple[Value, Bounds]]
@@ -38,7 +38,7 @@ class Spread(NamedTuple):
     complete: bool
 
 
-def spread(gamble: Gamble, plays: int, most: int = MAX_OUTCOMES) -> Spread | None:
+def distribution(gamble: Gamble, plays: int, most: int = MAX_OUTCOMES) -> Distribution | None:
     """None if it has more than `most` totals, or would take too long."""
     unit = common_unit(payoff - gamble.lowest for payoff, _ in gamble.outcomes)
     moves = [(int((payoff - gamble.lowest) / unit), int(chance * gamble.ways)) for payoff, chance in gamble.outcomes]
@@ -70,7 +70,7 @@ def spread(gamble: Gamble, plays: int, most: int = MAX_OUTCOMES) -> Spread | Non
             progress("Adding up the totals", done, count)
     unseen = (everything - seen) * (total < 0)
     losing = Bounds(_share(behind, everything, exact).low, _share(behind + unseen, everything, exact).high)
-    return Spread(chances, quantiles, losing, exact or len(chances) == count)
+    return Distribution(chances, quantiles, losing, exact or len(chances) == count)
 
 
 def _share(ways: int, everything: int, exact: bool) -> Bounds:

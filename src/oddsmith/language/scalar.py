@@ -32,8 +32,8 @@ _BUDGET = " budget"
 _REMEMBERED = 50_000  # results of one fold
 
 
-def evaluate(node: Node, scope: Mapping[str, Value], hook: Hook | None = None) -> Value:
-    return formula(node, scope, hook)(scope)
+def evaluate(node: Node, scope: Mapping[str, Value]) -> Value:
+    return formula(node, scope)(scope)
 
 
 def formula(node: Node, names: Collection[str], hook: Hook | None = None) -> Formula:

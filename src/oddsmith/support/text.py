@@ -34,13 +34,13 @@ _NEGATIVE_NUMBER = re.compile(r"-(inf|\d+(\.\d+)?(e[+-]?\d+|/\d+)?)")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise unreadable(path, error) from None
-    check_size(len(data), str(path), limit)
+    check_size(len(data), str(path))
     return data
 
 

@@ -19,7 +19,7 @@ _BATCHES_PER_WORKER = 16  # enough to even out the load and to show progress; fe
 _IDLE_SECONDS = 60  # how long a process waits for the next call before it ends
 
 
-def spread(
+def parallel_map(
     work: Callable[[T], R], items: Sequence[T], task: str, jobs: int | None = None, cluster: str | None = None
 ) -> list[R]:
     """`work(item)` for each item, in order. `work` and the items are pickled, so they hold models and never paths.

@@ -159,7 +159,7 @@ def test_a_simulation_depends_on_its_seed_and_not_on_the_order_of_its_batches(mo
         return goldfish("24 Forest", "mana >= 2", turn=2, simulate=20_000, seed=seed).rows
 
     first = rows(5)
-    monkeypatch.setattr("oddsmith.decks.goldfish.outcome.spread", backwards)
+    monkeypatch.setattr("oddsmith.decks.goldfish.outcome.parallel_map", backwards)
     assert rows(5) == first
     assert rows(6)[0].value != first[0].value
 

@@ -21,11 +21,11 @@ class Weighed(NamedTuple):
 
 def weigh(setup: SweptDeck, node: Node, explain: bool, point: Point) -> Weighed:
     """With `explain`, also the verdict on the known hand, or else a keep chart."""
-    habits, clock, params = setup.habits, setup.clock(point, [node]), setup.params(point)
+    habits, timing, params = setup.habits, setup.timing(point, [node]), setup.params(point)
     chance = sort_of(node, setup.axes) == "chance"
 
     def evaluator(changed: Habits) -> Evaluator:
-        return Evaluator(setup._replace(habits=changed).context(point.variables), clock, [node])
+        return Evaluator(setup._replace(habits=changed).context(point.variables), timing, [node])
 
     def at_best(most: int | None) -> Openers:
         free = habits._replace(keep=None, prefer=None, play_for=None, usual=False, mulligans=most)
@@ -45,9 +45,9 @@ def weigh(setup: SweptDeck, node: Node, explain: bool, point: Point) -> Weighed:
         policies = {"best": best, "never": at_best(habits.taken)}
         values: dict[str, Value] = {name: sum(p * each.value() for p, each in some) for name, some in policies.items()}
         if habits.keep:
-            values["keep"] = mean_of(ruled.spread(node))
+            values["keep"] = mean_of(ruled.distribution(node))
         rows = [row({"policy": policy}, value) for policy, value in values.items()]
-        if explain and habits.taken < habits.most(clock.rules):
+        if explain and habits.taken < habits.most(timing.rules):
             from oddsmith.decks.counting.mulligan.chart_sheet import chart_sheet, chart_verdict
 
             chart, value = chart_sheet(ruled.context, likeliest(best))

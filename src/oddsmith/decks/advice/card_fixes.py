@@ -10,7 +10,7 @@ from oddsmith.decks.advice.curve import TARGET, Cases, Curve, Spell, swapped, wi
 from oddsmith.decks.cards.costs import Payment
 from oddsmith.decks.cards.deck import LAND_TAGS, Card, Deck
 from oddsmith.decks.cards.deck_limits import new_breaches
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.language.arithmetic import hypergeometric
 
 MAX_NEW_SOURCES = 10  # and no more than a third of the lands
@@ -80,30 +80,30 @@ class Fixer:
         self._fixes: dict[Hashable, Fix] = {}
         self._curves: dict[Hashable, Curve] = {}
 
-    def fix(self, spell: Spell, clock: Clock, cases: Cases) -> Fix:
+    def fix(self, spell: Spell, timing: Timing, cases: Cases) -> Fix:
         """What takes each of the chances of enough lands and of the right colours to the target."""
         if self.curve.context.habits.in_progress or not land_count(self.deck):  # a game under way is past fixing
             return Fix()
-        key = (self.curve.identity(spell), spell.cost.ways, clock)
+        key = (self.curve.identity(spell), spell.cost.ways, timing)
         if key not in self._fixes:
-            sources = self._more_sources(spell, clock) if cases.colours < TARGET else ""
-            self._fixes[key] = Fix(sources, self._more_lands(spell, clock) if cases.lands < TARGET else 0)
+            sources = self._more_sources(spell, timing) if cases.colours < TARGET else ""
+            self._fixes[key] = Fix(sources, self._more_lands(spell, timing) if cases.lands < TARGET else 0)
         return self._fixes[key]
 
-    def _more_lands(self, spell: Spell, clock: Clock) -> int:
+    def _more_lands(self, spell: Spell, timing: Timing) -> int:
         """How many other spells have to become lands; 0 if the deck would then have more than is usual or legal."""
         room = round(usual_land_count(self.deck) or 0) + 1 - land_count(self.deck)
         decks = [*islice(with_more_lands(self.deck, spell.card.name), max(room, 0))]
         plain = spell._replace(cost=without_colours(spell.cost))
-        steps = self._first(decks, lambda curve: curve.cases(plain, clock).lands >= TARGET)
+        steps = self._first(decks, lambda curve: curve.cases(plain, timing).lands >= TARGET)
         broken = new_breaches(self.deck, decks[steps - 1]) if steps else []
         return 0 if any(breach.rule == "lands" for breach in broken) else steps
 
-    def _more_sources(self, spell: Spell, clock: Clock) -> str:
+    def _more_sources(self, spell: Spell, timing: Timing) -> str:
         most = min(MAX_NEW_SOURCES, land_count(self.deck) // 3)
         changes = [*islice(_with_more_sources(self.deck, spell.cost.ways[0]), most)]
         decks = [deck for _, deck in changes]
-        steps = self._first(decks, lambda curve: curve.cases(spell, clock, colour_blind=True).colours >= TARGET)
+        steps = self._first(decks, lambda curve: curve.cases(spell, timing, colour_blind=True).colours >= TARGET)
         return "".join(colour for colour, _ in changes[:steps])
 
     def _first(self, decks: Sequence[Deck], suffices: Callable[[Curve], bool]) -> int:

@@ -1,4 +1,4 @@
-"""Whether a card can be cast on time: the four cases of drawn and castable, and how much of that is down to colours."""
+"""Casting a card on time: the four cases of drawn and castable, and how much of that is down to colours."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -10,10 +10,10 @@ from oddsmith.decks.cards.costs import Cost, Payment, parse_cost
 from oddsmith.decks.cards.deck import Card, Deck, Entry
 from oddsmith.decks.counting import query as q
 from oddsmith.decks.counting.deck_context import DeckContext
+from oddsmith.decks.counting.distributions import Spread
 from oddsmith.decks.counting.draw_segments import Cut
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.query_layout import merge
-from oddsmith.decks.counting.spreads import Spread
 from oddsmith.errors import Place
 from oddsmith.language.tree import Value
 
@@ -73,7 +73,7 @@ def halves(spell: Spell, deck: Deck) -> list[Spell]:
 
 
 def seen(context: DeckContext, name: str) -> q.Query:
-    """Whether a card of this name is seen."""
+    """True if a card of this name is seen."""
     cards = context.names.pool.cards
     return q.truth(q.count(frozenset(at for at, card in enumerate(cards) if card.name == name), q.NOW))
 
@@ -95,11 +95,11 @@ class Curve:
         """The same for a version of the deck that has more lands, or lands of other colours."""
         return Curve(self.context.with_deck(deck), self._land_counts)
 
-    def cases(self, spell: Spell, clock: Clock, *, colour_blind: bool = False) -> Cases:
+    def cases(self, spell: Spell, timing: Timing, *, colour_blind: bool = False) -> Cases:
         """The player plays for the card to be live or, if `colour_blind`, for the card and enough lands."""
-        key = (self.identity(spell), spell.cost.ways, clock, colour_blind)
+        key = (self.identity(spell), spell.cost.ways, timing, colour_blind)
         if key not in self._cases:
-            self._cases[key] = self._counted(spell, clock, colour_blind)
+            self._cases[key] = self._counted(spell, timing, colour_blind)
         return self._cases[key]
 
     def identity(self, spell: Spell) -> Hashable:
@@ -115,26 +115,26 @@ class Curve:
             return name
         return tuple((copies, ink in card.tags) for card, copies in entries)
 
-    def _counted(self, spell: Spell, clock: Clock, colour_blind: bool) -> Cases:
-        context, frame, names = self.context, self.context.frame(clock), [spell.card.name]
+    def _counted(self, spell: Spell, timing: Timing, colour_blind: bool) -> Cases:
+        context, frame, names = self.context, self.context.frame(timing), [spell.card.name]
         drawn = 1 if spell.commander else seen(context, spell.card.name)
         castable = context.names.translator.paying(spell.cost, Place(), frame, names)
         enough = context.names.translator.paying(without_colours(spell.cost), Place(), frame, names)
         aim = q.join(0, [castable, drawn])
-        if context.habits.chooses(clock.rules):
+        if context.habits.chooses(timing.rules):
             colour_blind |= len(merge(len(context.names.pool.cards), [aim])) > MAX_KINDS_PLAYED_FOR
         if colour_blind:
             aim = q.join(0, [enough, drawn])
-        spread = self._by_number_of_lands(spell, clock, drawn, aim)
+        spread = self._by_number_of_lands(spell, timing, drawn, aim)
         if spread is None:
             case = q.total((q.choice(castable, _CASTABLE, enough), 1), (drawn, _DRAWN))
-            spread = {value: chance for value, chance in context.chances(case, clock, aim).items() if value is not None}
+            spread = {key: chance for key, chance in context.chances(case, timing, aim).items() if key is not None}
         p = [spread.get(case, Fraction(0)) for case in range(2 * _DRAWN)]
         short, dead = p[_DRAWN + _SHORT], p[_DRAWN + _SHORT] + p[_DRAWN + _WRONG_COLOURS]
         return Cases(p[_DRAWN + _CASTABLE], dead, p[_CASTABLE], p[_SHORT] + p[_WRONG_COLOURS], short, colour_blind)
 
     def _by_number_of_lands(
-        self, spell: Spell, clock: Clock, drawn: q.Query, aim: q.Query
+        self, spell: Spell, timing: Timing, drawn: q.Query, aim: q.Query
     ) -> dict[Value, Fraction] | None:
         """The chance of each case, or None if the opening hand or the card itself tells some lands from others.
 
@@ -146,32 +146,32 @@ class Curve:
         if not lands or context.habits.in_progress or context.names.pool.has_shares:
             return None
         counts = q.total((q.count(lands, q.NOW), 2), (drawn, 1))
-        opening = context.opening(counts, clock, aim)
+        opening = context.opening(counts, timing, aim)
         kinds = opening.kinds(len(cards), counts) if opening else merge(len(cards), [counts])
         if sum(not lands.isdisjoint(kind) for kind in kinds) > 1:
             return None
         least = min(way.total for way in cost.ways)
         ways = cost.ways if len(cost.ways) > 1 else (cost.ways[0]._replace(total=0),)
-        key = (self.identity(spell), sum(context.copies[at] for at in lands), least, clock)
+        key = (self.identity(spell), sum(context.copies[at] for at in lands), least, timing)
         if key not in self._land_counts:
-            self._land_counts[key] = context.chances(counts, clock, aim)
-        payable = self._payable_by(cost._replace(ways=ways), clock, lands)
+            self._land_counts[key] = context.chances(counts, timing, aim)
+        payable = self._payable_by(cost._replace(ways=ways), timing, lands)
         spread: dict[Value, Fraction] = defaultdict(Fraction)
         for code, chance in self._land_counts[key].items():
             number, held = divmod(int(code or 0), 2)
-            if number < least or (clock.turn is not None and clock.turn < least):
+            if number < least or (timing.turn is not None and timing.turn < least):
                 spread[_SHORT + held * _DRAWN] += chance
             else:
                 spread[_CASTABLE + held * _DRAWN] += chance * payable[number]
                 spread[_WRONG_COLOURS + held * _DRAWN] += chance * (1 - payable[number])
         return spread
 
-    def _payable_by(self, cost: Cost, clock: Clock, lands: frozenset[int]) -> list[Value]:
+    def _payable_by(self, cost: Cost, timing: Timing, lands: frozenset[int]) -> list[Value]:
         """For each n up to the cards seen, the chance that n of the deck's lands, picked at random, can pay."""
         context = self.context
-        query = context.names.translator.paying(cost, Place(), context.frame(clock))
+        query = context.names.translator.paying(cost, Place(), context.frame(timing))
         copies = [held * (at in lands) for at, held in enumerate(context.copies)]
-        most = min(clock.now, sum(copies))
+        most = min(timing.now, sum(copies))
         if len(self._payable.get(query, ())) <= most:
             kinds = merge(len(copies), [query])
             in_kinds = tuple(sum(copies[card] for card in kind) for kind in kinds)

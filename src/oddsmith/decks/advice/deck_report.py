@@ -9,7 +9,7 @@ from oddsmith.decks.cards.deck import BLANK, Card
 from oddsmith.decks.cards.game_rules import Side
 from oddsmith.decks.counting import query as q
 from oddsmith.decks.counting.deck_context import DeckContext
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.errors import Place, listed
 from oddsmith.language.tree import Name
 from oddsmith.notes import Note
@@ -32,7 +32,7 @@ class ReportLine(NamedTuple):
 
     params: Params
     spell: Spell
-    clock: Clock
+    timing: Timing
     cases: Cases
     fix: Fix
     split: bool = False
@@ -92,14 +92,14 @@ def land_rows(context: DeckContext, on: Side, params: Params) -> list[Answer]:
     if not (members := mana_cards(context)):
         return []
     rules, labels = context.deck.rules, {name: value for name, value in params.items() if name not in ("turn", "seen")}
-    lands, opening = q.count(members, q.NOW), Clock.at(rules, on)
-    third = min(Clock.at(rules, on, 3).now, context.drawable)
+    lands, opening = q.count(members, q.NOW), Timing.at(rules, on)
+    third = min(Timing.at(rules, on, 3).now, context.drawable)
     found = context.chances(lands, opening, q.compare(">=", q.count(members, third), 3))
     rows = [exact("lands", {**labels, "outcome": n}, found[n], percent=True) for n in sorted(n or 0 for n in found)]
     for turn in range(1, _DROPS + 1):
-        clock, drop = Clock.at(rules, on, turn), q.compare(">=", lands, turn)
-        if clock.now <= context.drawable:
-            chance = context.chances(drop, clock, drop).get(1, 0)
+        timing, drop = Timing.at(rules, on, turn), q.compare(">=", lands, turn)
+        if timing.now <= context.drawable:
+            chance = context.chances(drop, timing, drop).get(1, 0)
             rows.append(exact("land_drop", {**labels, "turn": turn}, chance, percent=True))
     return rows
 
@@ -111,20 +111,20 @@ def card_report(curve: Curve, when: When, params: Params, *, compared: bool) -> 
     pays = source == "crystals" or bool(mana_cards(context))
     report, late = CardReport([], [], [], []), []
 
-    def clock_for(total: int | None) -> Clock:
+    def timing_for(total: int | None) -> Timing:
         turn = when.turn if when.turn is not None or total is None else max(1, total)
-        return Clock.at(deck.rules, when.on, turn, when.seen, when.extra)
+        return Timing.at(deck.rules, when.on, turn, when.seen, when.extra)
 
     def too_late(total: int) -> bool:
-        return when.turn is None and when.seen is None and clock_for(total).now > context.drawable
+        return when.turn is None and when.seen is None and timing_for(total).now > context.drawable
 
     def judge(whole: Spell) -> None:
         parts = [half for half in halves(whole, deck) if not too_late(half.cost.total)]
         for spell in (whole, *parts):
-            clock, split = clock_for(spell.cost.total), bool(parts) and spell is whole
-            cases = curve.cases(spell, clock)
-            fix = Fix() if compared or split else fixer.fix(spell, clock, cases)
-            report.lines.append(line := ReportLine({**params, "card": spell.label}, spell, clock, cases, fix, split))
+            timing, split = timing_for(spell.cost.total), bool(parts) and spell is whole
+            cases = curve.cases(spell, timing)
+            fix = Fix() if compared or split else fixer.fix(spell, timing, cases)
+            report.lines.append(line := ReportLine({**params, "card": spell.label}, spell, timing, cases, fix, split))
             (report.rows if line.whole and source == "lands" else report.more_rows).extend(line.rows())
 
     present = [card for card, copies in deck.entries if card != BLANK and (copies or not compared)]
@@ -135,8 +135,8 @@ def card_report(curve: Curve, when: When, params: Params, *, compared: bool) -> 
             late.append(name)
             continue
         if not card.cost or not pays or source != "lands":
-            drawn, clock = seen(context, name), clock_for(card.cost.total if card.cost else None)
-            chance = context.chances(drawn, clock, drawn).get(1, 0)
+            drawn, timing = seen(context, name), timing_for(card.cost.total if card.cost else None)
+            chance = context.chances(drawn, timing, drawn).get(1, 0)
             report.rows.append(exact("drawn", {**params, "card": name}, chance, percent=True))
         if card.cost and pays:
             judge(Spell(name, card, card.cost))

@@ -46,7 +46,7 @@ def headlines(curve: Curve, lines: Sequence[ReportLine]) -> list[str]:
 
 
 def _commander(line: ReportLine) -> str:
-    when = f"on turn {line.clock.turn} " if line.clock.turn is not None else ""
+    when = f"on turn {line.timing.turn} " if line.timing.turn is not None else ""
     text = f"{line.spell.label} can be cast {when}in {float(line.cases.live):.0%} of games from lands alone"
     played = f", and in {line.played.value:.0%} when the deck is played, with its ramp" if line.played else ""
     return Note(f"{text}{played}.", "commander", card=line.spell.label)
@@ -54,7 +54,7 @@ def _commander(line: ReportLine) -> str:
 
 def _hardest(line: ReportLine) -> str:
     cases, start = line.cases, f"The hardest card to cast is {line.spell.label}"
-    when = f" on turn {line.clock.turn}" if line.clock.turn is not None else ""
+    when = f" on turn {line.timing.turn}" if line.timing.turn is not None else ""
     if cases.colours < TARGET:
         text = f"{start}: given enough lands{when}, it has its colours {float(cases.colours):.1%} of the time."
     else:
@@ -105,7 +105,7 @@ def _basics(curve: Curve, lines: Sequence[ReportLine]) -> list[str]:
 
     def colours(version: Deck) -> Fraction:
         shuffled = Curve(DeckContext(version, curve.context.variables, Habits(), cache))
-        found = [shuffled.cases(line.spell, line.clock).colours for line in lines]
+        found = [shuffled.cases(line.spell, line.timing).colours for line in lines]
         return sum((chance * weight for chance, weight in zip(found, weights, strict=True)), Fraction(0)) / sum(weights)
 
     wanted = max(basics, key=missed_by)

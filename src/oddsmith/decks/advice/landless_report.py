@@ -11,7 +11,7 @@ from oddsmith.decks.cards.deck import BLANK
 from oddsmith.decks.cards.game_rules import Side
 from oddsmith.decks.counting import query as q
 from oddsmith.decks.counting.deck_context import DeckContext
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.errors import Place
 from oddsmith.language.arithmetic import hypergeometric
 from oddsmith.notes import Note
@@ -35,15 +35,15 @@ def landless_sections(context: DeckContext, sides: Sequence[Side], params: Param
     """The sections that suit the game. `params` label the rows, whose own turns and sides replace any there."""
     labels = {name: value for name, value in params.items() if name not in ("turn", "seen", "on")}
     rules = context.deck.rules
-    sides = [side for side in sides if Clock.at(rules, side, 1).now <= context.drawable]
+    sides = [side for side in sides if Timing.at(rules, side, 1).now <= context.drawable]
     if rules.has_lands or not sides:
         return []
     sections = [_opening(context, sides, labels), _curve(context, sides, labels)]
     return [*sections, _prizes(context, labels)] if rules.prizes else sections
 
 
-def _chance(context: DeckContext, query: q.Query, clock: Clock, measure: str, params: Params) -> Answer:
-    return exact(measure, params, context.chances(query, clock, query).get(1, 0), percent=True)
+def _chance(context: DeckContext, query: q.Query, timing: Timing, measure: str, params: Params) -> Answer:
+    return exact(measure, params, context.chances(query, timing, query).get(1, 0), percent=True)
 
 
 def _copies(context: DeckContext, members: Members) -> int:
@@ -70,7 +70,7 @@ def _opening(context: DeckContext, sides: Sequence[Side], labels: Params) -> Rep
     def chances(members: Members, measure: str, least: int, params: Params) -> Iterator[Answer]:
         query = q.compare(">=", q.count(members, q.NOW), least)
         for side in sides:
-            yield _chance(context, query, Clock.at(rules, side, 1), measure, {**labels, **params, "on": side})
+            yield _chance(context, query, Timing.at(rules, side, 1), measure, {**labels, **params, "on": side})
 
     rows: list[Answer] = []
     lines: list[tuple[Cell, ...]] = []
@@ -106,15 +106,15 @@ def _curve(context: DeckContext, sides: Sequence[Side], labels: Params) -> Repor
     rows: list[Answer] = []
     lines: list[tuple[Cell, ...]] = []
     for turn in range(1, _LAST_TURN + 1) if any(card.cost and card.cost.total for card in cards) else ():
-        clocks = [Clock.at(rules, side, turn) for side in sides]
-        if any(clock.now > context.drawable for clock in clocks):
+        timings = [Timing.at(rules, side, turn) for side in sides]
+        if any(timing.now > context.drawable for timing in timings):
             break
         members = frozenset(at for at, card in enumerate(cards) if card.cost and card.cost.total == turn)
         cost, names = parse_cost(str(turn), rules), {cards[at].name for at in members}
-        for clock in clocks:
-            paid = context.names.translator.paying(cost, Place(), context.frame(clock), names) if pays else 1
+        for timing in timings:
+            paid = context.names.translator.paying(cost, Place(), context.frame(timing), names) if pays else 1
             query = q.join(0, [q.count(members, q.NOW), paid])
-            rows.append(_chance(context, query, clock, "on_curve", {**labels, "turn": turn, "on": clock.on}))
+            rows.append(_chance(context, query, timing, "on_curve", {**labels, "turn": turn, "on": timing.on}))
         lines.append((turn, _copies(context, members), *rows[-len(sides) :]))
     title = "The curve: a card of just that cost" + ", and the mana for it," * pays + " on each turn"
     columns = ("turn", "cards", *(_GOING[side] for side in sides))
@@ -127,15 +127,15 @@ def _curve(context: DeckContext, sides: Sequence[Side], labels: Params) -> Repor
 
 
 def _prizes(context: DeckContext, labels: Params) -> ReportSection:
-    clock = Clock.at(context.deck.rules, "play")
+    timing = Timing.at(context.deck.rules, "play")
     rows: list[Answer] = []
     alike: dict[tuple[int, float], list[tuple[Answer, Answer]]] = {}
     for name, members in _by_name(context).items():
         if not (copies := _copies(context, members)):
             continue
         prized, params = q.count(members, q.PRIZES), {**labels, "card": name}
-        some = _chance(context, q.truth(prized), clock, "prized", params)
-        every = _chance(context, q.compare(">=", prized, copies), clock, "all_prized", params)
+        some = _chance(context, q.truth(prized), timing, "prized", params)
+        every = _chance(context, q.compare(">=", prized, copies), timing, "all_prized", params)
         rows += [some, every]
         alike.setdefault((copies, some.value), []).append((some, every))
     lines = [
@@ -144,7 +144,7 @@ def _prizes(context: DeckContext, labels: Params) -> ReportSection:
     ]
     summary: list[str] = []
     if (basics := _copies(context, context.required())) and not context.habits.in_progress:
-        redeal = hypergeometric(context.size, basics, clock.hand, 0, "==")
+        redeal = hypergeometric(context.size, basics, timing.hand, 0, "==")
         rows.append(exact("redeal", labels, redeal, percent=True))
         summary.append(Note(f"With {basics} Basics, {float(redeal):.1%} of first hands are dealt again.", "redeal"))
     columns, measures = ("copies", "one or more", "all", "each of"), ("prized", "all_prized", "redeal")

@@ -51,7 +51,7 @@ class Problem(NamedTuple):
 
     def evaluator(self, point: Point) -> Evaluator:
         nodes = [*([self.objective] if self.objective else []), *self.constraints]
-        return Evaluator(self.setup.context(point.variables), self.setup.clock(point, nodes), nodes)
+        return Evaluator(self.setup.context(point.variables), self.setup.timing(point, nodes), nodes)
 
     def attempt(self, point: Point) -> Trial | None:
         """None where the point makes no deck that can be dealt, or its `given` cannot happen."""
@@ -77,7 +77,7 @@ class Problem(NamedTuple):
         params = self.setup.params(point)
         assert self.objective
         sort = sort_of(self.objective, point.variables)
-        value = evaluator.value(self.objective) if sort == "value" else mean_of(evaluator.spread(self.objective))
+        value = evaluator.value(self.objective) if sort == "value" else mean_of(evaluator.distribution(self.objective))
         return exact("value", params, value, percent=sort == "chance" or is_chance(self.objective))
 
 

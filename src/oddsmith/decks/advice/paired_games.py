@@ -17,7 +17,7 @@ from oddsmith.decks.goldfish.player.turn_ends import Symptom, symptoms
 from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import Floats
 from oddsmith.support.confidence import seed_bits
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 BATCH = 250  # games for which "a spell" is the same card
 
@@ -78,7 +78,7 @@ class PairedGames:
             for first in range(0, games, BATCH)
             for luck in [(seed / 2**63 + first // BATCH * _STRIDE) % 1]
         ]
-        played = spread(partial(_play, self.case, self._skill, watch), batches, task, *self.where)
+        played = parallel_map(partial(_play, self.case, self._skill, watch), batches, task, *self.where)
         return [Games.joined(parts) for parts in zip(*played, strict=True)]
 
 

@@ -19,7 +19,7 @@ from oddsmith.decks.goldfish.question import Case
 from oddsmith.decks.goldfish.rules.rulebook import MAX_TURN
 from oddsmith.language.parser import parse
 from oddsmith.support.confidence import seed_bits, simulated_chance
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 _GAMES, _TRAINING_GAMES = 4_000, 6_000
 _FOR_A_COMMANDER = 4  # times as many of each
@@ -32,8 +32,8 @@ def with_played(lines: Sequence[ReportLine], case: Case, method: Method) -> tupl
     rules = " ".join(rules_text(card) for card in (*deck.cards, *deck.commanders))
     read = {word.replace("_", " ") for word in re.findall(r"\w+", rules.lower())}
     keys = [_key(line, deck, read) if _can_be_played(line) else None for line in lines]
-    tasks = {key: (line.spell, line.clock.turn or 0) for key, line in zip(keys, lines, strict=True) if key}
-    found = spread(
+    tasks = {key: (line.spell, line.timing.turn or 0) for key, line in zip(keys, lines, strict=True) if key}
+    found = parallel_map(
         partial(_played, case, method), [*tasks.values()], "Playing for each card", method.jobs, method.cluster
     )
     answers = dict(zip(tasks, found, strict=True))
@@ -45,17 +45,18 @@ def with_played(lines: Sequence[ReportLine], case: Case, method: Method) -> tupl
 
 
 def _can_be_played(line: ReportLine) -> bool:
-    return bool(line.cases.drawn) and 1 <= (line.clock.turn or 0) <= MAX_TURN
+    return bool(line.cases.drawn) and 1 <= (line.timing.turn or 0) <= MAX_TURN
 
 
 def _key(line: ReportLine, deck: Deck, read: set[str]) -> Hashable:
     """What bears on casting a card: its cost and copies, and the tags that the deck's cards look for."""
     card = line.spell.card
     if line.spell.commander or card.ways or card.less or card.needs or card.limit or finds_mana(card):
-        return line.spell.label, line.clock.turn
+        return line.spell.label, line.timing.turn
     copies = sum(copies for other, copies in deck.entries if other.name == card.name)
     tags = frozenset(tag for tag in card.tags if tag in read or tag == deck.rules.ink)
-    return line.spell.cost.ways, line.clock.turn, copies, tags, read.issuperset(card.name.lower().split()) and card.name
+    named = read.issuperset(card.name.lower().split()) and card.name
+    return line.spell.cost.ways, line.timing.turn, copies, tags, named
 
 
 def _marked(card: Card, spell: Spell) -> Card:

@@ -76,7 +76,7 @@ class Ranking:
         return Note(f"{text} {why} tell them apart, so choose among them on other grounds.{behind}", "tie")
 
     def method(self) -> list[str]:
-        """Whether the best is proved, and which points were passed over."""
+        """Notes that say if the best is proved, and which points were passed over."""
         trials, proved, points, fitting, allowed = self.outcome
         if not proved:
             text = f"this is a search, not a proof: it tried {len(trials):,} points of many more"

@@ -46,11 +46,11 @@ def _cells(line: ReportLine, swept: Sequence[str], deck: Deck) -> dict[str, Cell
     return {
         **{name: line.params[name] for name in (*swept, "card")},
         "cost": text,
-        "turn": line.clock.turn,
+        "turn": line.timing.turn,
         **{name: exact(name, line.params, p, percent=True) for name, p in zip(_CHANCES, chances, strict=False)},
         "played": line.played,
         "fault": fault * (min(cases.lands, cases.colours) < TARGET),
-        **dict.fromkeys(("fix", "mend"), line.fix.words(deck)),
+        **dict.fromkeys(("fix", "mend"), line.fix.words(deck)),  # programs know the column of the JSON as "mend"
     }
 
 
@@ -112,7 +112,7 @@ def changed_cards(
     rows = [
         (
             *(line.params[name] for name in (*swept, "card")),
-            line.clock.turn,
+            line.timing.turn,
             *(exact("if drawn", each.params, each.cases.if_drawn, percent=True) for each in (line, twin)),
             exact("change", line.params, change, percent=True),
         )

@@ -21,7 +21,7 @@ TYPE_WORDS = LAND_TAGS | {"basic", "unit"}
 
 
 def is_set(node: Node) -> bool:
-    """Whether this is written as a set of cards. A bare name may still turn out to be a variable."""
+    """True if this is written as a set of cards. A bare name may still turn out to be a variable."""
     match node:
         case tree.Name() | tree.Binary(op="|" | "&") | tree.Unary(op="~") | tree.Call(function="makes" | "costs"):
             return True
@@ -66,7 +66,7 @@ class Sets:
         return "crystals" if self.rules.crystals else "ink" if self.rules.ink else "lands"
 
     def knows(self, name: str) -> bool:
-        """Whether a card or a tag has just this name."""
+        """True if a card or a tag has just this name."""
         return fold(name) in self.named or fold(name) in self.tagged
 
     def members(self, node: Node, variables: Mapping[str, Value]) -> Members:

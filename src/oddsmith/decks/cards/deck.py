@@ -71,12 +71,12 @@ class Card(NamedTuple):
 
     `aliases` are its other names, such as its id or front face. `tags`, and the tags of `shares`, are folded
     (`text.fold`); a land has both of `LAND_TAGS`. `makes` is None where a land's colours are not known.
-    `typed` is whether its type is known, so that the lack of a tag such as `land` means something.
+    `typed` is true if its type is known, so that the lack of a tag such as `land` means something.
     `tapped` is a flag or a condition's text, and `effect` a text such as `draw 2; discard 1`.
     `approximated` says how its mana differs from the real card's, and `simplified` how its play does.
     A land that `borrows` has no `makes` until `settle` sees the whole deck. `identity` is Magic's colour
     identity or Eternal's factions, and a `loyal` power is depleted in a deck that has any other faction.
-    `sources` name the card files and databases that described it. `from_data` is whether the way it plays
+    `sources` name the card files and databases that described it. `from_data` is true if the way it plays
     was read from a database, with no word from the player.
 
     The fields from `adds` on are the card-file keys of the same names, with `uses` for `use` and `ways` for `or`. Each

@@ -59,7 +59,7 @@ class Rules:
 
     @property
     def is_magic(self) -> bool:
-        """Whether the game is played with Magic's cards, as it is when no game is named."""
+        """True if the game is played with Magic's cards, as it is when no game is named."""
         return self.name in ("", "magic") or self.commander
 
     @property

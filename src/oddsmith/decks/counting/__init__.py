@@ -4,14 +4,14 @@ The chance of a Torch and two power in an Eternal opening hand:
 
 >>> from oddsmith.decks.counting.deck_context import DeckContext, NamesCache
 >>> from oddsmith.decks.counting.evaluate import Evaluator
->>> from oddsmith.decks.counting.moments import Clock
+>>> from oddsmith.decks.counting.moments import Timing
 >>> from oddsmith.decks.counting.mulligan.habits import Habits
 >>> from oddsmith.decks.lists.list_reader import read_list
 >>> from oddsmith.language.parser import parse
 >>> deck = read_list("4 Torch; 25 Fire Sigil", game="eternal").deck()
 >>> question = parse("Torch and power >= 2")
 >>> context = DeckContext(deck, {}, Habits(), NamesCache())
->>> chances = Evaluator(context, Clock.at(deck.rules, "play"), [question]).spread(question)
+>>> chances = Evaluator(context, Timing.at(deck.rules, "play"), [question]).distribution(question)
 >>> round(float(chances[1]), 4)
 0.2244
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from oddsmith.decks.cards.card_sets import Members, Sets
 from oddsmith.decks.cards.deck import Deck, Entry
 from oddsmith.decks.counting.card_pool import CardPool
+from oddsmith.decks.counting.distributions import Engines, Spread, mixed
 from oddsmith.decks.counting.draw_segments import Cut, check_seen, cut
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.mulligan.habits import Habits, Opening, OpeningPlayer
 from oddsmith.decks.counting.mulligan.usual_choices import usual_bottoming
 from oddsmith.decks.counting.query import NOW, Query, moments
 from oddsmith.decks.counting.query_layout import Hand, Kinds, kinds_of, ordered_looks
 from oddsmith.decks.counting.question_forms import follows_turn, has_means, is_condition
-from oddsmith.decks.counting.spreads import Engines, Spread, mixed
 from oddsmith.decks.counting.translate import Frame, Translator
 from oddsmith.decks.lists.picks import pick, pick_hand, without
 from oddsmith.errors import Place
@@ -39,13 +39,13 @@ class DeckNames:
             self._asked[id(node)] = node  # held, so that the id stays this node's
             return self.translator.question(node, frame, condition=condition)
         if id(node) not in self._forms:
-            turns = follows_turn(node, extra=bool(frame.clock.extra))
+            turns = follows_turn(node, extra=bool(frame.timing.extra))
             self._forms[id(node)] = sorted(free_names(node)), turns, has_means(node)
         names, turns, means = self._forms[id(node)]
         if means:
             return self.translator.question(node, frame, condition=condition)
-        timing = (frame.variables.get("turn"), frame.clock.turn) if turns else None
-        key = (id(node), condition, frame.when, frame.clock.on, timing, *map(frame.variables.get, names))
+        timing = (frame.variables.get("turn"), frame.timing.turn) if turns else None
+        key = (id(node), condition, frame.when, frame.timing.on, timing, *map(frame.variables.get, names))
         if key not in self._queries:
             self._queries[key] = self.translator.question(node, frame, condition=condition)
         return self._queries[key]
@@ -110,24 +110,24 @@ class DeckContext:
     def with_deck(self, deck: Deck) -> "DeckContext":
         return DeckContext(deck, self.variables, self.habits, NamesCache())
 
-    def frame(self, clock: Clock, mean: Callable[[Call, Frame], Query] | None = None) -> Frame:
-        return Frame(self.variables if clock.turn is None else {**self.variables, "turn": clock.turn}, clock, mean)
+    def frame(self, timing: Timing, mean: Callable[[Call, Frame], Query] | None = None) -> Frame:
+        return Frame(self.variables if timing.turn is None else {**self.variables, "turn": timing.turn}, timing, mean)
 
-    def chances(self, query: Query, clock: Clock, aim: Query | None) -> Spread:
+    def chances(self, query: Query, timing: Timing, aim: Query | None) -> Spread:
         """The chance of each value, for a player whose choices go by the mean of `aim`."""
-        if self._counted and (query, clock.now) in self._counted:
-            return self._counted[query, clock.now]
-        nows = [clock.now]
+        if self._counted and (query, timing.now) in self._counted:
+            return self._counted[query, timing.now]
+        nows = [timing.now]
         if len(self.nows) > 1 and NOW in (whens := moments(query)):
-            start = max(*whens, 0, clock.hand if self.opens(clock) else 0)
-            nows = [now for now in self.nows if now >= start] if clock.now >= start else nows
-        plan = self.plan(query, clock._replace(now=max(nows)), aim)
+            start = max(*whens, 0, timing.hand if self.opens(timing) else 0)
+            nows = [now for now in self.nows if now >= start] if timing.now >= start else nows
+        plan = self.plan(query, timing._replace(now=max(nows)), aim)
         sizes = [plan.cut.sizes[-1] - (max(nows) - now) for now in nows]
         counted = [(version.chance, self._count(plan, version, sizes)) for version in plan.versions]
         spreads = {now: mixed([(chance, found[at]) for chance, found in counted]) for at, now in enumerate(nows)}
         if self.nows:
             self._counted |= {(query, now): spread for now, spread in spreads.items()}
-        return spreads[clock.now]
+        return spreads[timing.now]
 
     def _count(self, plan: CountingPlan, version: DeckVersion, sizes: list[int]) -> list[Spread]:
         engines, common = self.names.engines, (plan.query, plan.kinds, plan.cut, version.copies, sizes)
@@ -135,11 +135,11 @@ class DeckContext:
             return engines.shuffled(*common)
         return engines.started(*common, plan.groups, version.opener.mulligans.starts())
 
-    def plan(self, query: Query, clock: Clock, aim: Query | None) -> CountingPlan:
-        check_seen(clock.now, clock.rules.prizes, self.size)
-        pool, opening = self.names.pool, self.opening(query, clock, aim)
+    def plan(self, query: Query, timing: Timing, aim: Query | None) -> CountingPlan:
+        check_seen(timing.now, timing.rules.prizes, self.size)
+        pool, opening = self.names.pool, self.opening(query, timing, aim)
         looked_at = ordered_looks(query)
-        zones = cut({when for _, when in looked_at}, clock, self.size, hand_apart=opening is not None)
+        zones = cut({when for _, when in looked_at}, timing, self.size, hand_apart=opening is not None)
         if opening is None:
             kinds = kinds_of(len(pool.cards), [look for look, _ in looked_at])
             versions = pool.versions(kinds, self.copies, self.gone, (0,) * len(self.copies))
@@ -149,39 +149,39 @@ class DeckContext:
         kinds, coarse = opening.kinds(len(pool.cards), query), opening.kinds(len(pool.cards))
         groups = tuple(tuple(n for n, kind in enumerate(kinds) if kind[0] in cards) for cards in map(set, coarse))
         seated = []
-        for version, chance in pool.versions(kinds, self.copies, self.gone, self.held(clock)).items():
+        for version, chance in pool.versions(kinds, self.copies, self.gone, self.held(timing)).items():
             copies, hand = (tuple(sum(counts[kind] for kind in group) for group in groups) for counts in version)
             seated.append(DeckVersion(chance, version[0], OpeningPlayer(opening, coarse, copies, hand)))
         return CountingPlan(query, kinds, zones, groups, seated)
 
-    def opens(self, clock: Clock) -> bool:
+    def opens(self, timing: Timing) -> bool:
         """True if the opening hand is not simply the top of a shuffled deck."""
         habits = self.habits
-        return bool(habits.most(clock.rules) or habits.best or habits.smoothed or habits.hand or self.required())
+        return bool(habits.most(timing.rules) or habits.best or habits.smoothed or habits.hand or self.required())
 
     def required(self) -> Members:
         """The cards that the game forces into the opening hand: one Basic Pokémon, or every Quest."""
         tag = self.deck.rules.opening_tag
         return frozenset(self.names.sets.tagged.get(tag, ())) if tag else frozenset()
 
-    def opening(self, query: Query, clock: Clock, aim: Query | None) -> Opening | None:
-        if not self.opens(clock):
+    def opening(self, query: Query, timing: Timing, aim: Query | None) -> Opening | None:
+        if not self.opens(timing):
             return None
-        habits, rules = self.habits, clock.rules
+        habits, rules = self.habits, timing.rules
         most, chooses = habits.most(rules), habits.chooses(rules)
-        counts_power = habits.smoothed or any(deal.power for deal in rules.deals(clock.on)[: most + 1])
+        counts_power = habits.smoothed or any(deal.power for deal in rules.deals(timing.on)[: most + 1])
         if chooses and habits.play_for:
             condition = is_condition(habits.play_for, self.variables)
-            aim = self.names.query(habits.play_for, self.frame(clock), condition=condition)
+            aim = self.names.query(habits.play_for, self.frame(timing), condition=condition)
         elif chooses and habits.usual:
-            aim = self._usual_aim(query, clock)
+            aim = self._usual_aim(query, timing)
         return Opening(
-            clock,
+            timing,
             most,
             habits.taken,
             habits.smoothed,
-            tuple(self._judged(habits.keep, clock, most, condition=True)),
-            tuple(self._judged(habits.prefer if rules.mulligan == "london" else None, clock, most, condition=False)),
+            tuple(self._judged(habits.keep, timing, most, condition=True)),
+            tuple(self._judged(habits.prefer if rules.mulligan == "london" else None, timing, most, condition=False)),
             aim if chooses else None,
             self.names.sets.name("power", Place()) if counts_power else frozenset(),
             self.required(),
@@ -198,25 +198,25 @@ class DeckContext:
             return "three lands (two in a hand of four), then one of each card or colour that is asked about"
         return habits.play_for.place.words if habits.play_for else ""
 
-    def _usual_aim(self, query: Query, clock: Clock) -> Query:
-        if clock.rules.mulligan == "aside":
+    def _usual_aim(self, query: Query, timing: Timing) -> Query:
+        if timing.rules.mulligan == "aside":
             assert self.habits.keep
-            frame = self.frame(clock)
-            frame = frame._replace(variables={**frame.variables, "mulligans": 0}, when=clock.hand, looks_ahead=False)
+            frame = self.frame(timing)
+            frame = frame._replace(variables={**frame.variables, "mulligans": 0}, when=timing.hand, looks_ahead=False)
             return self.names.query(self.habits.keep, frame, condition=True)
         lands = frozenset(self.names.sets.tagged.get("land", ()))
-        return usual_bottoming(query, lands, len(self.names.pool.cards), clock.hand)
+        return usual_bottoming(query, lands, len(self.names.pool.cards), timing.hand)
 
-    def _judged(self, node: Node | None, clock: Clock, most: int, *, condition: bool) -> Iterator[Query]:
-        frame = self.frame(clock)._replace(looks_ahead=False)
+    def _judged(self, node: Node | None, timing: Timing, most: int, *, condition: bool) -> Iterator[Query]:
+        frame = self.frame(timing)._replace(looks_ahead=False)
         for taken in range(most + 1) if node else ():
             assert node
             judging = frame._replace(variables={**frame.variables, "mulligans": taken})
             yield self.names.query(node, judging, condition=condition)
 
-    def held(self, clock: Clock) -> Hand:
+    def held(self, timing: Timing) -> Hand:
         """The known hand, filled with blanks; no cards if it is not known."""
-        hand, size = self.habits.hand, clock.rules.deals(clock.on)[self.habits.taken].size
+        hand, size = self.habits.hand, timing.rules.deals(timing.on)[self.habits.taken].size
         return self._counts(pick_hand(without(self.deck, self.habits.gone), hand, size) if hand else ())
 
     def _counts(self, entries: tuple[Entry, ...]) -> Hand:

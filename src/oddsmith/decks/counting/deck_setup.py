@@ -6,7 +6,7 @@ from typing import NamedTuple
 from oddsmith.answers import Param
 from oddsmith.decks.cards.game_rules import Side
 from oddsmith.decks.counting.deck_context import DeckContext, NamesCache
-from oddsmith.decks.counting.moments import Clock, latest
+from oddsmith.decks.counting.moments import Timing, latest
 from oddsmith.decks.counting.mulligan.habits import Habits
 from oddsmith.decks.lists.decklist import DeckList
 from oddsmith.language.tree import Node, Value
@@ -41,11 +41,11 @@ class SweptDeck(NamedTuple):
         moment = {"on": point.on if self.side_given else None, "turn": point.turn, "seen": point.seen}
         return {**point.variables, **{name: value for name, value in moment.items() if value is not None}}
 
-    def clock(self, point: Point, nodes: Iterable[Node]) -> Clock:
+    def timing(self, point: Point, nodes: Iterable[Node]) -> Timing:
         rules = self.decklist.rules
         if point.turn is None and point.seen is None:
             return latest(nodes, point.variables, rules, point.on, self.extra)
-        return Clock.at(rules, point.on, point.turn, point.seen, self.extra)
+        return Timing.at(rules, point.on, point.turn, point.seen, self.extra)
 
     def context(self, variables: Mapping[str, Value], nows: Sequence[int] = ()) -> DeckContext:
         return DeckContext(self.decklist.deck(variables), variables, self.habits, self.cache, nows)

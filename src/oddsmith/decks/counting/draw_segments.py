@@ -3,7 +3,7 @@
 from collections.abc import Set
 from typing import NamedTuple
 
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.query import NOW, PRIZES
 from oddsmith.decks.counting.query_layout import Zone
 from oddsmith.errors import OddsmithError
@@ -23,15 +23,15 @@ class Cut(NamedTuple):
     in_hand: int
 
 
-def cut(whens: Set[int], clock: Clock, cards: int, *, hand_apart: bool) -> Cut:
+def cut(whens: Set[int], timing: Timing, cards: int, *, hand_apart: bool) -> Cut:
     """The zones for a query with these moments, in a deck of `cards`. With `hand_apart`, one ends with the hand."""
-    seen = {when: clock.now if when == NOW else when for when in whens - {PRIZES}}
-    ends = sorted({*seen.values(), *([clock.hand] if hand_apart else [])})
-    prizes = clock.rules.prizes if PRIZES in whens else 0
-    check_seen(max(ends, default=0), clock.rules.prizes, cards)
+    seen = {when: timing.now if when == NOW else when for when in whens - {PRIZES}}
+    ends = sorted({*seen.values(), *([timing.hand] if hand_apart else [])})
+    prizes = timing.rules.prizes if PRIZES in whens else 0
+    check_seen(max(ends, default=0), timing.rules.prizes, cards)
     zones = [frozenset(when for when in seen if seen[when] >= end) for end in ends]
     sizes = [end - start for start, end in zip([0, *ends], ends, strict=False)]
-    in_hand = sum(end <= clock.hand for end in ends) if hand_apart else 0
+    in_hand = sum(end <= timing.hand for end in ends) if hand_apart else 0
     if prizes:
         zones.insert(in_hand, frozenset({PRIZES}))
         sizes.insert(in_hand, prizes)

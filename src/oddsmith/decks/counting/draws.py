@@ -37,7 +37,7 @@ class Quota(NamedTuple):
 
 
 def by_zone_is_cheaper(copies: Hand, sizes: Sequence[int]) -> bool:
-    """Whether to fill the table zone by zone, and not kind by kind. `sizes` leaves the last zone out.
+    """True if the table is better filled zone by zone, and not kind by kind. `sizes` leaves the last zone out.
 
     Kind by kind, the ledgers differ in the room of every zone; zone by zone, in the cards taken of every kind.
     """

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from oddsmith.decks.counting.deck_context import DeckContext
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.mulligan.habits import OpeningPlayer
 from oddsmith.decks.counting.query import Query, Stop
 from oddsmith.decks.counting.question_forms import conditions, counts_cards, has_means, is_condition, played_for
@@ -33,15 +33,15 @@ def mean_of(spread: dict[Value, Fraction]) -> Value:
 class Evaluator:
     """`nodes` are all the questions that will be asked: a player with no stated aim plays for the first `P` in them."""
 
-    def __init__(self, context: DeckContext, clock: Clock, nodes: Sequence[Node]) -> None:
+    def __init__(self, context: DeckContext, timing: Timing, nodes: Sequence[Node]) -> None:
         self.context = context
-        self.clock = clock
+        self.timing = timing
         self.nodes = nodes
 
     @property
     def frame(self) -> Frame:
         """Not stored: it refers to this evaluator, and the cycle would keep every term until a garbage collection."""
-        return self.context.frame(self.clock, self._mean)
+        return self.context.frame(self.timing, self._mean)
 
     def query(self, node: Node, frame: Frame | None = None) -> Query:
         frame = frame or self.frame
@@ -51,7 +51,7 @@ class Evaluator:
         """The query inside a `P` or an `E`."""
         return self.context.names.query(call.arguments[0], frame, condition=call.function == "p")
 
-    def spread(self, node: Node) -> dict[Value, Fraction]:
+    def distribution(self, node: Node) -> dict[Value, Fraction]:
         """The chance of each value of a question that looks at the draw."""
         if isinstance(node, tree.Given) and has_means(node.body) and not counts_cards(node.body, self.frame.variables):
             remedy = "Move it inside the brackets: P(X given Y)."
@@ -61,7 +61,7 @@ class Evaluator:
     def openers(self, node: Node) -> list[tuple[Value, OpeningPlayer]]:
         """A player who aims at this question, for each version of the deck, with that version's chance."""
         query = self.query(node)
-        versions = self.context.plan(query, self.clock, query).versions
+        versions = self.context.plan(query, self.timing, query).versions
         return [(chance, opener) for chance, _, opener in versions if opener]
 
     def value(self, node: Node) -> Value:
@@ -74,7 +74,7 @@ class Evaluator:
 
     def facts(self) -> SweepFacts:
         """How the questions so far were read."""
-        return facts_of(self.context, [self.clock], self.aim[1])
+        return facts_of(self.context, [self.timing], self.aim[1])
 
     def _mean(self, call: tree.Call, frame: Frame) -> Query:
         query = self.inside(call, frame)
@@ -84,7 +84,7 @@ class Evaluator:
             return Stop(error)
 
     def _conditioned(self, query: Query, node: Node) -> dict[Value, Fraction]:
-        spread = self.context.chances(query, self.clock, self.aim[0])
+        spread = self.context.chances(query, self.timing, self.aim[0])
         kept = {value: chance for value, chance in spread.items() if value is not None}
         if None not in spread:
             return kept
@@ -97,7 +97,7 @@ class Evaluator:
     def aim(self) -> tuple[Query | None, str]:
         """The query that the player's choices maximise, or None if `--play-for` settles it; and that in words."""
         habits = self.context.habits
-        if habits.play_for or habits.usual or not habits.chooses(self.clock.rules):
+        if habits.play_for or habits.usual or not habits.chooses(self.timing.rules):
             return None, self.context.stated_aim
         found: list[tuple[bool, Query, Node]] = []
 

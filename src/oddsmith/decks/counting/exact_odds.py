@@ -10,14 +10,14 @@ from oddsmith.decks.counting.question_forms import Sort, follows_turn, sort_of
 from oddsmith.decks.counting.sweep_facts import SweepFacts, facts_of
 from oddsmith.language import tree
 from oddsmith.language.tree import Node
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 
 def counted(
     setup: SweptDeck, node: Node, points: list[Point], jobs: int | None, cluster: str | None
 ) -> list[tuple[list[Answer], SweepFacts]]:
     work = partial(_counted, setup, node, sort_of(node, setup.axes))
-    return spread(work, _passes(setup, node, points), "Sweeping", jobs, cluster)
+    return parallel_map(work, _passes(setup, node, points), "Sweeping", jobs, cluster)
 
 
 def _passes(setup: SweptDeck, node: Node, points: list[Point]) -> list[list[Point]]:
@@ -28,18 +28,18 @@ def _passes(setup: SweptDeck, node: Node, points: list[Point]) -> list[list[Poin
 
 
 def _counted(setup: SweptDeck, node: Node, sort: Sort, points: list[Point]) -> tuple[list[Answer], SweepFacts]:
-    clocks = [setup.clock(point, [node]) for point in points]
-    context = setup.context(points[0].variables, [clock.now for clock in clocks] if len(clocks) > 1 else ())
+    timings = [setup.timing(point, [node]) for point in points]
+    context = setup.context(points[0].variables, [timing.now for timing in timings] if len(timings) > 1 else ())
     rows = []
-    for point, clock in zip(points, clocks, strict=True):
-        evaluator, params = Evaluator(context, clock, [node]), setup.params(point)
+    for point, timing in zip(points, timings, strict=True):
+        evaluator, params = Evaluator(context, timing, [node]), setup.params(point)
         if sort == "value":
             chance = isinstance(node, tree.Call) and node.function == "p"
             rows.append(exact("value", params, evaluator.value(node), percent=chance))
         elif sort == "chance":
-            rows.append(exact("chance", params, evaluator.spread(node).get(1, 0), percent=True))
+            rows.append(exact("chance", params, evaluator.distribution(node).get(1, 0), percent=True))
         else:
-            found = evaluator.spread(node)
+            found = evaluator.distribution(node)
             rows += [exact("chance", {**params, "outcome": n}, found[n], percent=True) for n in sorted(found)]
             rows.append(exact("mean", params, mean_of(found)))
-    return rows, facts_of(context, clocks, evaluator.aim[1])
+    return rows, facts_of(context, timings, evaluator.aim[1])

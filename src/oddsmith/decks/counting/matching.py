@@ -1,4 +1,4 @@
-"""Whether some cards can meet a need, each card used once: paying a cost with lands, or filling a combo's roles.
+"""Bipartite matching of cards to a need, each card used once: paying a cost with lands, or filling a combo's roles.
 
 All that matters about the cards so far is which parts of the need they can meet. A part is a number of slots of each
 kind, so the parts are numbered in mixed radix and a set of them is the bits of one integer. Adding a card is a few

@@ -15,7 +15,7 @@ from oddsmith.notes import Note
 MAX_DECK_TERMS = 2_000  # in a sum that looks at cards
 
 
-class Clock(NamedTuple):
+class Timing(NamedTuple):
     """`now` cards are seen, `extra` bonus cards included, counting the opening hand as if no mulligan had shrunk it."""
 
     rules: Rules
@@ -25,7 +25,7 @@ class Clock(NamedTuple):
     extra: int = 0
 
     @classmethod
-    def at(cls, rules: Rules, on: Side, turn: int | None = None, seen: int | None = None, extra: int = 0) -> "Clock":
+    def at(cls, rules: Rules, on: Side, turn: int | None = None, seen: int | None = None, extra: int = 0) -> "Timing":
         if seen is None:
             seen = rules.hand_size(on) + rules.draws(turn or 0, on)
         return cls(rules, on, turn, seen + extra, extra)
@@ -53,29 +53,29 @@ class Clock(NamedTuple):
         return self.hand + self.rules.draws(int(amount), self.on) + bonus, int(amount)
 
 
-def latest(nodes: Iterable[Node], variables: Mapping[str, Value], rules: Rules, on: Side, extra: int) -> Clock:
+def latest(nodes: Iterable[Node], variables: Mapping[str, Value], rules: Rules, on: Side, extra: int) -> Timing:
     """The latest moment that is named, else the opening hand."""
-    opening = Clock.at(rules, on)
+    opening = Timing.at(rules, on)
     named = [found for node in nodes for found in _named(node, variables, opening) if found[0] != PRIZES]
     seen, turn = max(named, key=lambda found: (found[0], -1 if found[1] is None else found[1]), default=(None, None))
-    return Clock.at(rules, on, turn, seen, extra)
+    return Timing.at(rules, on, turn, seen, extra)
 
 
-def _named(node: Node, variables: Mapping[str, Value], clock: Clock) -> Iterator[tuple[int, int | None]]:
+def _named(node: Node, variables: Mapping[str, Value], timing: Timing) -> Iterator[tuple[int, int | None]]:
     if isinstance(node, tree.Moment):
         if node.amount and "turn" in tree.free_names(node.amount) - variables.keys():
             raise no_turn(node.amount.place)
-        seen, turn = clock.moment(node, variables)
+        seen, turn = timing.moment(node, variables)
         yield seen, turn
-        yield from _named(node.body, variables if turn is None else {**variables, "turn": turn}, clock)
+        yield from _named(node.body, variables if turn is None else {**variables, "turn": turn}, timing)
     elif isinstance(node, tree.Sum):
         if any(isinstance(inner, tree.Moment) for inner in tree.walk(node.body)):
             low, high = (evaluate(end, variables) for end in node.over.children())
             for number in numbers(node.over, low, high, MAX_DECK_TERMS):
-                yield from _named(node.body, {**variables, node.variable: number}, clock)
+                yield from _named(node.body, {**variables, node.variable: number}, timing)
     else:
         for child in node.children():
-            yield from _named(child, variables, clock)
+            yield from _named(child, variables, timing)
 
 
 def no_turn(place: Place) -> OddsmithError:

@@ -44,7 +44,7 @@ class AtLeast(NamedTuple):
 
 
 class CanFill(NamedTuple):
-    """Whether the cards seen can meet `need`. `gifts` has what each card offers, or None."""
+    """True if the cards seen can meet `need`. `gifts` has what each card offers, or None."""
 
     need: Need
     gifts: tuple[Gift | None, ...]

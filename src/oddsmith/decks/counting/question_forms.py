@@ -28,7 +28,7 @@ def has_means(node: Node) -> bool:
 
 
 def counts_cards(node: Node, variables: Collection[str]) -> bool:
-    """Whether it looks at the draw outside every `P` and `E`."""
+    """True if the question looks at the cards drawn outside every `P` and `E`."""
     if isinstance(node, tree.Name):
         return is_condition(node, variables)
     if is_mean(node):
@@ -40,7 +40,7 @@ def counts_cards(node: Node, variables: Collection[str]) -> bool:
 
 
 def is_condition(node: Node, variables: Collection[str] = ()) -> bool:
-    """Whether it is a condition or a bare set, and not a number."""
+    """True if the question is a condition or a bare set, and not a number."""
     match node:
         case tree.Name():
             return node.style != "bare" or (node.text not in variables and node.text.lower() != "turn")
@@ -58,7 +58,7 @@ def is_condition(node: Node, variables: Collection[str] = ()) -> bool:
 
 
 def follows_turn(node: Node, *, extra: bool) -> bool:
-    """Whether its meaning changes with the turn asked about, beyond the number of cards seen."""
+    """True if the question changes with the turn asked about, beyond the number of cards seen."""
     for part in tree.walk(node):
         if type(part) is tree.Name:
             if part.text.lower() == "turn":

@@ -22,7 +22,7 @@ from oddsmith.language import tree
 from oddsmith.language.tree import Node, Value
 from oddsmith.notes import Note
 from oddsmith.support.confidence import Batch, batches, simulated_chance, simulated_mean
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 MAX_VALUES = 200_000  # that a simulated number may take
 
@@ -36,7 +36,7 @@ def simulated(
         raise OddsmithError('a simulated change has no honest interval with "given"', remedy, given.place)
     sort, runs = sort_of(node, setups[0].axes), batches(games, seed)
     work = partial(_shuffle_batch, [_PlanCache(setup, node, sort) for setup in setups])
-    tallies = spread(work, [*product(points, runs)], "Shuffling", *where)
+    tallies = parallel_map(work, [*product(points, runs)], "Shuffling", *where)
     results: list[list[tuple[list[Answer], SweepFacts]]] = [[] for _ in setups]
     changes = []
     for number, point in enumerate(points):
@@ -84,7 +84,7 @@ def _tallied_rows(
 
 
 def _value_span(evaluator: Evaluator, query: q.Query) -> tuple[float, float]:
-    values = _values(query, max(evaluator.clock.now, evaluator.clock.rules.prizes, *q.moments(query)))
+    values = _values(query, max(evaluator.timing.now, evaluator.timing.rules.prizes, *q.moments(query)))
     return to_float(min(values)), to_float(max(values))
 
 
@@ -98,7 +98,7 @@ class _PlanCache:
     def at(self, point: Point) -> CountingPlan:
         if not self.last or self.last[0] != point:
             evaluator, query = _scored_query(*self.asked, point)
-            self.last = point, evaluator.context.plan(query, evaluator.clock, evaluator.aim[0])
+            self.last = point, evaluator.context.plan(query, evaluator.timing, evaluator.aim[0])
         return self.last[1]
 
 
@@ -108,7 +108,7 @@ def _shuffle_batch(versions: Sequence[_PlanCache], item: tuple[Point, Batch]) ->
 
 def _scored_query(setup: SweptDeck, node: Node, sort: Sort, point: Point) -> tuple[Evaluator, q.Query]:
     """What each game is scored by. A weighted sum of means is the mean of the weighted sum, so it has one interval."""
-    evaluator = Evaluator(setup.context(point.variables), setup.clock(point, [node]), [node])
+    evaluator = Evaluator(setup.context(point.variables), setup.timing(point, [node]), [node])
     if not has_means(node):
         return evaluator, evaluator.query(node)
 

@@ -9,7 +9,7 @@ from oddsmith.decks.cards.deck import BLANK, LAND_TAGS
 from oddsmith.decks.cards.left_out import left_out
 from oddsmith.decks.counting.card_pool import CardPool
 from oddsmith.decks.counting.deck_context import DeckContext
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.notes import Note
 
 
@@ -19,14 +19,14 @@ class SweepFacts(NamedTuple):
     pool: CardPool
     copies: tuple[int, ...]
     blanks: int
-    clocks: Sequence[Clock]
+    timings: Sequence[Timing]
     names: dict[str, Members]
     notes: Sequence[str]
     warnings: Sequence[str]
     aim: str
 
 
-def facts_of(context: DeckContext, clocks: Sequence[Clock], aim: str) -> SweepFacts:
+def facts_of(context: DeckContext, timings: Sequence[Timing], aim: str) -> SweepFacts:
     deck, names = context.deck, context.names
     notes, warnings = [*deck.notes], [*deck.warnings, *names.sets.warnings]
     notes += [f"{body} is counted only in the games where {condition}" for body, condition in names.translator.givens]
@@ -52,7 +52,7 @@ def facts_of(context: DeckContext, clocks: Sequence[Clock], aim: str) -> SweepFa
         names.pool,
         tuple(map(sub, context.copies, context.gone)),
         context.copies[-1] if names.cards[-1] == BLANK else 0,
-        clocks,
+        timings,
         dict(names.sets.readings),
         notes,
         warnings,

@@ -76,7 +76,7 @@ class Tally:
         self.cells, self.last_up, self.last_down = cells, up, down
 
     def reaching(self, need: Value, cell: int) -> Term:
-        """Whether the cells after `cell` add at least `need`."""
+        """True if the cells after `cell` add at least `need`."""
         if need <= 0 and cell >= self.last_down:
             return TRUE
         if need > 0 and cell >= self.last_up:
@@ -138,7 +138,7 @@ class Supply:
         self.fewest: dict[int, int] = {}
 
     def meeting(self, met: int, short: int, cell: int) -> Term:
-        """Whether the cells after `cell` complete the parts `met`, and bring `short` more cards."""
+        """True if the cells after `cell` complete the parts `met`, and bring `short` more cards."""
         if short:
             if met not in self.fewest:
                 self.fewest[met] = -(-self.matcher.lacking(met) // self.richest)

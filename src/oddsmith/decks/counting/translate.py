@@ -9,7 +9,7 @@ from oddsmith.decks.cards.card_sets import Sets, is_set
 from oddsmith.decks.cards.costs import Cost, parse_cost
 from oddsmith.decks.counting import matching
 from oddsmith.decks.counting import query as q
-from oddsmith.decks.counting.moments import MAX_DECK_TERMS, Clock, no_turn
+from oddsmith.decks.counting.moments import MAX_DECK_TERMS, Timing, no_turn
 from oddsmith.decks.counting.query import Query, Stop
 from oddsmith.errors import OddsmithError, Place, listed
 from oddsmith.language import arithmetic, tree
@@ -31,7 +31,7 @@ class Frame(NamedTuple):
     """
 
     variables: Mapping[str, Value]
-    clock: Clock
+    timing: Timing
     mean: Callable[[tree.Call, "Frame"], Query] | None = None
     looks_ahead: bool = True
     when: int = q.NOW
@@ -115,7 +115,7 @@ class Translator:
         if not frame.looks_ahead:
             remedy = Note("Leave the moment out, or move it to --play-for.", "moment-in-rule", "Leave the moment out.")
             raise OddsmithError("this judges the opening hand, so it cannot look at other cards", remedy, node.place)
-        when, turn = frame.clock.moment(node, frame.variables)
+        when, turn = frame.timing.moment(node, frame.variables)
         return frame._replace(
             when=when, variables=frame.variables if turn is None else {**frame.variables, "turn": turn}
         )
@@ -180,7 +180,7 @@ class Translator:
         return q.apply(apply, tuple(self.number(part, frame) for part in call.arguments), call.place)
 
     def paying(self, cost: Cost, place: Place, frame: Frame, names: Collection[str] = ()) -> Query:
-        """Whether the game's mana can pay: crystals, or some choice of the lands or ink seen, at most one a turn.
+        """True if the game's mana can pay: crystals, or some choice of the lands or ink seen, at most one a turn.
 
         `names` are those of the card that is to be cast, which cannot be its own ink.
         """
@@ -189,7 +189,7 @@ class Translator:
         if source == "crystals":
             if turn is None:
                 raise no_turn(place)
-            return int(total <= self.sets.rules.crystal_mana(turn, frame.clock.on))
+            return int(total <= self.sets.rules.crystal_mana(turn, frame.timing.on))
         if source == "ink":
             return 0 if turn is not None and total > turn else self._inking(total, place, frame, names)
         cards, lands = self.sets.cards, self.sets.lands(place)

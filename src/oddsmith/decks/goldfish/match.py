@@ -13,7 +13,7 @@ from oddsmith.decks.goldfish.player.simulator import KindRule, Simulator
 from oddsmith.decks.goldfish.question import Case, Question
 from oddsmith.decks.goldfish.rules.rulebook import MAX_TURN
 from oddsmith.decks.goldfish.rules.setting import Setting
-from oddsmith.decks.goldfish.usual_aim import card_fine, check_known, usual_goal
+from oddsmith.decks.goldfish.usual_aim import card_penalty, check_known, usual_goal
 from oddsmith.decks.lists.picks import pick_hand, without
 from oddsmith.errors import OddsmithError, Place
 from oddsmith.language.parser import parse
@@ -83,8 +83,8 @@ class Match:
 
     @cached_property
     def simulator(self) -> Simulator:
-        fine = card_fine(self.setting.turns) if self.case.question.usual else 0
-        return Simulator(self.setting, self.mulligans, self.rule, fine)
+        penalty = card_penalty(self.setting.turns) if self.case.question.usual else 0
+        return Simulator(self.setting, self.mulligans, self.rule, penalty)
 
 
 def _union(decks: Sequence[Deck]) -> Deck:

@@ -33,7 +33,7 @@ from oddsmith.decks.goldfish.simulated import (
 from oddsmith.decks.goldfish.solved import bounded_change, bounded_value, solve_match
 from oddsmith.language.parser import parse
 from oddsmith.support.confidence import seed_bits
-from oddsmith.support.workers import spread
+from oddsmith.support.workers import parallel_map
 
 T = TypeVar("T")
 
@@ -69,14 +69,15 @@ class _Pending(NamedTuple):
 
 def outcomes(tasks: Sequence[tuple[Case, Params]], method: Method) -> list[Answered]:
     where = method.jobs, method.cluster
-    begun = spread(partial(_begin, method), tasks, "Sweeping", *where)
+    begun = parallel_map(partial(_begin, method), tasks, "Sweeping", *where)
     batches = [
         (case, each.plan, numbers)
         for (case, _), each in zip(tasks, begun, strict=True)
         if isinstance(each, _Pending)
         for numbers in each.plan.batches()
     ]
-    played = iter(spread(partial(play_batch, seed_bits(method.seed)), batches, "Simulating", *where) if batches else ())
+    work = partial(play_batch, seed_bits(method.seed))
+    played = iter(parallel_map(work, batches, "Simulating", *where) if batches else ())
     return [
         _finish(each, merged(next(played) for _ in each.plan.batches()), len(case.decks), params)
         if isinstance(each, _Pending)
@@ -88,7 +89,7 @@ def outcomes(tasks: Sequence[tuple[Case, Params]], method: Method) -> list[Answe
 def _begin(method: Method, task: tuple[Case, Params]) -> Answered | _Pending:
     case, params = task
     match = match_for(case)
-    if method.games is None and not (case.question.usual and match.mulligans):  # only the player pays fines
+    if method.games is None and not (case.question.usual and match.mulligans):  # only the player pays penalties
         with suppress(TooRichToSolve):
             each = [match] if len(case.decks) == 1 else (Match(case._replace(decks=(deck,))) for deck in case.decks)
             rows = [solve_match(one, params) for one in each]
@@ -107,7 +108,7 @@ def _finish(pending: _Pending, tallies: Tallies, decks: int, params: Params) -> 
 def played_plan(case: Case, plan: Plan, method: Method, play: Callable[[Match, int, range], T]) -> list[T]:
     """`play(match, seed, numbers)` for each batch of the plan's games, by the player whom the plan has taught."""
     work = partial(_played_batch, case, plan, play, seed_bits(method.seed))
-    return spread(work, plan.batches(), "Simulating", method.jobs, method.cluster)
+    return parallel_map(work, plan.batches(), "Simulating", method.jobs, method.cluster)
 
 
 def _played_batch(case: Case, plan: Plan, play: Callable[[Match, int, range], T], seed: int, numbers: range) -> T:

@@ -22,11 +22,11 @@ def usual_words(turns: int = USUAL_TURN, *, commander: bool = False) -> str:
     return (
         f"the usual aim is tempo to turn {turns}: the cost of each spell cast, counted once for every turn from its "
         f"own on, leaving out cards that are there only to make mana. {more} card lost to a mulligan takes off "
-        f"{card_fine(turns):g}"
+        f"{card_penalty(turns):g}"
     )
 
 
-def card_fine(turns: int) -> float:
+def card_penalty(turns: int) -> float:
     """What a card is worth against an opponent beyond its tempo. Without this, a player would throw back most hands.
 
     It is 5 over seven turns, and grows with the turns as the tempo of a perfect curve does.

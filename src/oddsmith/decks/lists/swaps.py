@@ -38,7 +38,7 @@ class _Change(NamedTuple):
 
 
 def is_swap(text: str) -> bool:
-    """Whether this is a swap and not a list. A file whose lines all start with `-` is a list with bullets."""
+    """True if this is a swap and not a list. A file whose lines all start with `-` is a list with bullets."""
     first = _SIGN.match(text)
     return bool(first and ("\n" not in text or re.search(rf"(?m)(?:^|;)\s*{_ZONE}\+", text)))
 

@@ -19,7 +19,7 @@ def chart_sheet(context: DeckContext, opener: OpeningPlayer) -> tuple[Sheet, Fra
     labels = [_label(context, opener, kind, features) for kind in range(len(opener.kinds))]
     if opener.mulligans.aside:
         caps, value = holding_rule(opener.mulligans)
-        limits = [min(copies, opener.opening.clock.hand) for copies in opener.dealer.counts]
+        limits = [min(copies, opener.opening.timing.hand) for copies in opener.dealer.counts]
         held = [
             (label, "none" if not cap else "all" if cap == limit else f"up to {cap}")
             for label, cap, limit in zip(labels, caps, limits, strict=True)

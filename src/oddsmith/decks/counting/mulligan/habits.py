@@ -9,7 +9,7 @@ from oddsmith.decks.cards.card_sets import Members
 from oddsmith.decks.cards.game_rules import Rules
 from oddsmith.decks.counting.draw_segments import cut
 from oddsmith.decks.counting.hand_value import HandValues
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.mulligan.recursion import Mulligans, Player, StartValue, allowed
 from oddsmith.decks.counting.opening_hands import Dealer, Start
 from oddsmith.decks.counting.query import NOW, Query, moments
@@ -48,7 +48,7 @@ class Habits(NamedTuple):
         return allowed(rules, default if self.mulligans is None else self.mulligans)
 
     def chooses(self, rules: Rules) -> bool:
-        """Whether the player has a choice that the rule of `keep` does not settle."""
+        """True if the player has a choice that the rule of `keep` does not settle."""
         most = self.most(rules)
         if rules.mulligan == "london" and not self.best:
             return most > rules.free
@@ -63,7 +63,7 @@ class Opening(NamedTuple):
     `exactly` are the queries whose cards a known hand has to tell apart.
     """
 
-    clock: Clock
+    timing: Timing
     most: int
     taken: int
     smoothed: bool
@@ -96,8 +96,8 @@ class OpeningPlayer:
         self.kinds = kinds
         self.dealer = Dealer(
             copies,
-            opening.clock.rules,
-            opening.clock.on,
+            opening.timing.rules,
+            opening.timing.on,
             self._among(opening.power),
             self._among(opening.required),
             opening.smoothed,
@@ -124,14 +124,14 @@ class OpeningPlayer:
 
     @cached_property
     def hand_values(self) -> HandValues:
-        aim, clock, copies = self.opening.aim, self.opening.clock, self.dealer.counts
+        aim, timing, copies = self.opening.aim, self.opening.timing, self.dealer.counts
         assert aim is not None
-        zones, sizes, in_hand = cut(moments(aim), clock, sum(copies), hand_apart=True)
+        zones, sizes, in_hand = cut(moments(aim), timing, sum(copies), hand_apart=True)
         if in_hand > 1:
             remedy = "Ask about the opening hand or a later moment"
             raise OddsmithError(
-                f"a player cannot aim at just the first {sizes[0]} cards of a hand of {clock.hand}",
+                f"a player cannot aim at just the first {sizes[0]} cards of a hand of {timing.hand}",
                 Note(f"{remedy}, or say what the player aims at with --play-for.", "aim-within-hand", f"{remedy}."),
             )
-        hand_sizes = {deal.size for deal in clock.rules.deals(clock.on)}
+        hand_sizes = {deal.size for deal in timing.rules.deals(timing.on)}
         return HandValues(aim, self.kinds, zones, sizes[1:], copies, hand_sizes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from oddsmith.decks.cards.card_sets import Sets
 from oddsmith.decks.cards.deck import Deck
 from oddsmith.decks.cards.game_rules import Side
-from oddsmith.decks.counting.moments import Clock
+from oddsmith.decks.counting.moments import Timing
 from oddsmith.decks.counting.mulligan.habits import hand_judge
 from oddsmith.decks.counting.query_layout import Hand, Kinds, merge
 from oddsmith.decks.counting.translate import Frame, Translator
@@ -27,8 +27,8 @@ class KeepRule(NamedTuple):
 def keep_rule(deck: Deck, variables: Mapping[str, Value], keep: Node, on: Side, most: int) -> KeepRule:
     """The rule for up to `most` mulligans. A tag that only a share of the copies carry counts for none."""
     sets = Sets(deck.cards, deck.rules, deck.outside)
-    translator, clock = Translator(sets), Clock.at(deck.rules, on)
-    frames = [Frame({**variables, "mulligans": taken}, clock, looks_ahead=False) for taken in range(most + 1)]
+    translator, timing = Translator(sets), Timing.at(deck.rules, on)
+    frames = [Frame({**variables, "mulligans": taken}, timing, looks_ahead=False) for taken in range(most + 1)]
     queries = [translator.question(keep, frame, condition=True) for frame in frames]
     groups = merge(len(deck.cards), queries)
     return KeepRule(groups, hand_judge(queries, groups), sets)

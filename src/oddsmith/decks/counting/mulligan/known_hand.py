@@ -55,7 +55,7 @@ def _moves(opener: OpeningPlayer) -> dict[Move, tuple[Value | float, Choices]]:
 
 def _parted(context: DeckContext, opener: OpeningPlayer, choices: Choices) -> str:
     """The cards to part with. Of the choices that tie for the question, this one leaves the most playable hand."""
-    cards, held = context.deck.cards, context.held(opener.opening.clock)
+    cards, held = context.deck.cards, context.held(opener.opening.timing)
 
     def rank(out: Hand) -> tuple[tuple[int, ...], list[str]]:
         kept = [card for card, have, gone in zip(cards, held, out, strict=True) for _ in range(have - gone)]

@@ -1,4 +1,4 @@
-"""Whether a player who sees every card to come can win a game: the perfect-information bound on best play.
+"""The search for a win by a player who sees every card to come: the perfect-information bound on best play.
 
 No honest player can win a game that the seer cannot, so the seer's share of wins is at least that of best play (Brown,
 Smith and Sun, 2010). A search that passes its budget counts as a win, which keeps the bound true.

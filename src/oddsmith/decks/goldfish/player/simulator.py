@@ -65,14 +65,14 @@ class Version(NamedTuple):
 
 
 class Simulator:
-    """The player takes up to `mulligans`, by `rule` if there is one. Each card lost takes `fine` off a game."""
+    """The player takes up to `mulligans`, by `rule` if there is one. Each card lost takes `penalty` off a game."""
 
-    def __init__(self, setting: Setting, mulligans: int, rule: KindRule | None = None, fine: float = 0) -> None:
+    def __init__(self, setting: Setting, mulligans: int, rule: KindRule | None = None, penalty: float = 0) -> None:
         self.setting, self.rules, self.mulligans, self.rule = setting, setting.rules, mulligans, rule
         self._skills: dict[tuple[int, int], Skill] = {}  # by the numbers of games that were asked for
         self._forget()
         deals = setting.deck.rules.deals(setting.on)
-        self.fines = np.array([fine * (deals[0].size - deal.size + deal.bottom) for deal in deals])
+        self.penalties = np.array([penalty * (deals[0].size - deal.size + deal.bottom) for deal in deals])
         width, self.fetched = self.rules.width, fetchable(setting)
         self.room = Room(
             np.zeros((MAX_NODES, width), np.int32),
@@ -139,7 +139,7 @@ class Simulator:
         for first in range(0, count, _SLICE):
             some = job._replace(first=job.first + first)
             play_games(self.rules, self.agent, *version, room or self.room, some, results[first : first + _SLICE])
-        results[:, [games.VALUE, games.EXPECTED]] -= self.fines[results[:, [games.TAKEN]].astype(np.int64)]
+        results[:, [games.VALUE, games.EXPECTED]] -= self.penalties[results[:, [games.TAKEN]].astype(np.int64)]
         return results
 
     def values(self, version: Version, seed: int, numbers: range) -> book.Floats:
@@ -205,7 +205,7 @@ class Simulator:
         for taken in range(deal.last, first, -1) if not deal.aside and not deal.ruled else ():
             deal.first, deal.known = taken, False
             expected = self.play(version, Job(job.seed + taken, plays=False), count)[:, games.EXPECTED]
-            self.deal_values[taken] = math.fsum(expected) / count + self.fines[taken - 1]
+            self.deal_values[taken] = math.fsum(expected) / count + self.penalties[taken - 1]
         deal.first, deal.known = first, known
 
     def adopt(self, skill: Skill) -> None:

@@ -61,7 +61,7 @@ def symptoms(simulator: Simulator, results: Floats, ends: State) -> dict[Symptom
     left = ends[:, late - 1, rules.pool + spells].sum(axis=1)
     found[_trouble("flood", f"out of spells by turn {late}")] = left == 0
     if simulator.mulligans and game.mulligan != "aside":
-        found[_trouble("mulligan", "down a card")] = simulator.fines[results[:, TAKEN].astype(np.int64)] > 0
+        found[_trouble("mulligan", "down a card")] = simulator.penalties[results[:, TAKEN].astype(np.int64)] > 0
     mana_word = "ink" if game.ink else "power" if game.influence else "mana"
     words, clause = f"{mana_word} spent by turn {early}", f"spends {{}} {mana_word} on spells by turn {early}"
     found[Symptom("spent", words, clause, True, chance=False)] = spent

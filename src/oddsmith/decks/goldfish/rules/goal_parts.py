@@ -53,7 +53,7 @@ class Goal(NamedTuple):
 
     @property
     def eager(self) -> bool:
-        """Whether meeting a part never hurts."""
+        """True if meeting one more part of the goal can never lose the game."""
         met = np.arange(len(self.reached))
         return all((self.reached <= self.reached[met | 1 << bit]).all() for bit in range(len(self.parts)))
 

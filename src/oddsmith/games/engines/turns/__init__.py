@@ -15,7 +15,7 @@ as cornhole, is the case in which every move is a whole turn.
     stored_states   the outer states, as sorted keys
     turn_search     the pass forward, which finds them
     turn_order      the order in which to solve them
-    turn_merging    the graph with equal nodes merged
+    merged_turn     the graph with equal nodes merged
     turn_sweep      the pass back where play never repeats: arrays of floats, and a bound on their error
     turn_iteration  the same sweep, repeated where play can return to a stored state
     swept_lanes     the values and the best moves inside a turn that was swept

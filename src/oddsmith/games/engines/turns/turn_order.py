@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.games.engines.turns.merged_turn import MergedTurn
 from oddsmith.games.engines.turns.turn_graph import EXIT, reach
-from oddsmith.games.engines.turns.turn_merging import MergedTurn
 from oddsmith.games.engines.turns.turn_search import ALL, TurnSearch, pieces
 from oddsmith.games.mdp.interval.packed_graph import Array, members, offsets
 from oddsmith.language.batch import unpacked

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.games.engines.turns.merged_turn import MergedTurn
 from oddsmith.games.engines.turns.turn_graph import CHOICE, EXIT, SUM, TurnNode, reach
-from oddsmith.games.engines.turns.turn_merging import MergedTurn
 from oddsmith.games.engines.turns.turn_search import TurnSearch
 from oddsmith.games.mdp.exact.components import solve_exactly
 from oddsmith.games.mdp.graph import Graph, Move, UndefinedError, ValueBounds, move_of

@@ -10,10 +10,10 @@ import numpy as np
 
 from oddsmith.games.engines.solution import is_wide
 from oddsmith.games.engines.state_limits import Limits, OutgrownError, Span, outgrown
+from oddsmith.games.engines.turns.merged_turn import merged_turn
 from oddsmith.games.engines.turns.swept_lanes import SweptLanes
 from oddsmith.games.engines.turns.turn_graph import CHOICE, SWITCH, TurnNode, reach
 from oddsmith.games.engines.turns.turn_iteration import iterate
-from oddsmith.games.engines.turns.turn_merging import merged_turn
 from oddsmith.games.engines.turns.turn_order import Order, solving_order
 from oddsmith.games.engines.turns.turn_product import Product, SolvedLanes, TooLongError
 from oddsmith.games.engines.turns.turn_search import Rows, TurnSearch, pieces

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.games.engines.turns.merged_turn import MergedTurn
 from oddsmith.games.engines.turns.turn_graph import CHOICE, EXIT, SUM, SWITCH, TurnNode
-from oddsmith.games.engines.turns.turn_merging import MergedTurn
 from oddsmith.games.engines.turns.turn_search import ALL, Rows, TurnSearch, pieces
 from oddsmith.games.mdp.graph import ValueBounds
 from oddsmith.games.mdp.interval.packed_graph import UNIT, Array, rounded

@@ -130,7 +130,7 @@ class IntervalIteration:
             return None
         try:
             return bound_rivals(graph, states, self.low, self.high, self._nevers[0], self._exact_moves, solve)
-        except UndefinedError:  # Whether best play is undefined too is for fractions to say.
+        except UndefinedError:  # Only the exact solver can tell if best play is undefined too.
             return None
 
     def _sparsely(self, graph: Packed, origins: Array | None, states: Array) -> bool:

@@ -61,7 +61,7 @@ def _beside_rivals(m: Model, p: Position, kind: int, cap: int) -> int:
 
 @part
 def _as_good(m: Model, p: Position, rival: int, kind: int) -> bool:
-    """Whether, from here on, one land gives as much as another, feeds as much and is no more often tapped."""
+    """True if, from here on, one land is never worse than another in its mana, its counts or entering tapped."""
     better, worse = m.kind[rival], m.kind[kind]
     for colour in range(COLOURS):
         if better.gives[colour] < min(worse.gives[colour], m.needs[p.turn, colour] - p.influence[colour]):

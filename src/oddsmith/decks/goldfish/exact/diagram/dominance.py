@@ -1,4 +1,4 @@
-"""Whether one node of the diagram is at least as good as another with every deck.
+"""Dominance: one node of the diagram dominates another if it is at least as good with every deck.
 
 It is if its player can copy the other's: card for card when a card is revealed or found, and with some option for each
 of the other's options. Both then keep the same deck, so by induction the first is worth no less. "No" only means that

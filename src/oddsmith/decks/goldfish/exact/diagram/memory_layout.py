@@ -59,7 +59,7 @@ _FIELDS = np.dtype(
         ("floor", "i2"),  # once quiet spells have begun, the first play still allowed
         ("value", "i1"),  # -1 until the game is over
         ("turn", "i1"),
-        ("dropped", "i1"),  # whether this turn's land has been played
+        ("dropped", "i1"),  # true if this turn's land has been played
         ("lands", "i1"),
         ("tops", "i1"),  # how many of `known` lie on top of the deck; the rest lie at the bottom
         ("knowns", "i1"),
@@ -122,9 +122,9 @@ _KIND = np.dtype(
         ("gives", "i1", COLOURS),
         ("rivals", "i4"),
         ("rival", "i1", MAX_KINDS),  # the kinds that outdo a token, or may stand in for a land
-        ("mutual", "i1", MAX_KINDS),  # whether it may stand in for each of them too
-        ("stocked", "i1"),  # whether the deck can hold any
-        ("tracked", "i1"),  # whether positions keep `left` for it
+        ("mutual", "i1", MAX_KINDS),  # true if it may stand in for each of them too
+        ("stocked", "i1"),  # true if the deck can hold any
+        ("tracked", "i1"),  # true if positions keep `left` for it
         ("never_worse", "i1"),
         ("token", "i1"),
         ("feeds", "i1", MAX_COUNTS),
@@ -169,9 +169,9 @@ MODEL = np.dtype(
         ("later_turn", "i8"),
         ("influence", "i1"),
         ("runs_out", "i1"),
-        ("orderly", "i1"),  # whether more mana, or one more card in hand, never hurts
-        ("watches_damage", "i1"),  # whether any card's condition reads it
-        ("digs", "i1"),  # whether any card draws or searches
+        ("orderly", "i1"),  # true if more mana, or one more card in hand, never hurts
+        ("watches_damage", "i1"),  # true if any card's condition reads it
+        ("digs", "i1"),  # true if any card draws or searches
         ("changes", "i8"),
         ("changing", "i8", MAX_CHANGING),  # the kinds that become others, each after the one that it becomes
         ("needs", "i8", (MAX_TURN + 2, COLOURS)),  # the most of each colour that is of use, from each turn on

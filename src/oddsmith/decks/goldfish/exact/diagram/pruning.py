@@ -82,7 +82,7 @@ class Pruning:
         return plain and kept_for_nothing and self.risky.isdisjoint({*self.adds_to(kind), MANA} - kind.feeds)
 
     def quiet(self, kind: PlainKind) -> bool:
-        """Whether this spell can wait for the end of the turn, where such spells are cast in one fixed order.
+        """True if this spell can wait for the end of the turn, where such spells are cast in one fixed order.
 
         No land looks at what it changes, and the goal reads only safe counts that never fall, so the order is nothing.
         """
@@ -92,12 +92,12 @@ class Pruning:
         return bool(kind.ways) and self.never_worse(kind) and rising and unnoticed
 
     def token(self, kind: PlainKind) -> bool:
-        """Whether this spell only adds to counts, so that it is a blank once they have reached their ceilings."""
+        """True if this spell only adds to counts, so that it is a blank once they have reached their ceilings."""
         idle = not (kind.steps or kind.attack or kind.held or kind.becomes)
         return bool(kind.ways) and idle and self.orderly
 
     def outdoes(self, better: PlainKind, worse: PlainKind) -> bool:
-        """Whether a hand with `better` has no use for `worse`: one token does the job, and this one is cheaper."""
+        """True if a hand with `better` has no use for `worse`: one such spell is enough, and `better` is cheaper."""
         if better == worse or not (self.token(better) and self.token(worse)) or better.feeds != worse.feeds:
             return False
         if any(self.ceilings[count] > 1 for count in worse.feeds) or len(better.ways + worse.ways) > 2:
@@ -142,7 +142,7 @@ class Pruning:
         return [min(cap, MAX_SEEN) for cap in caps]
 
     def recycles(self, now: Now, sinking: bool) -> bool:
-        """Whether a card could yet go from the hand to the bottom and be drawn again, so that it matters which it is.
+        """True if a card could yet go from the hand to the bottom and be drawn again, so that it matters which it is.
 
         `sinking` says that the effect in progress has such a card still to take.
         """
@@ -158,7 +158,7 @@ class Pruning:
         return False
 
     def stands_in(self, better: PlainKind, worse: PlainKind) -> bool:
-        """Whether one land is as good as another whenever it gives as much, is no more tapped, and feeds as much."""
+        """True if lands can be ranked by just their mana, the counts that they add to, and entering tapped."""
         lands = len(better.colours) == 1 and bool(worse.colours) and not (better.becomes or worse.becomes)
         alike = (better.steps, better.attack) == (worse.steps, worse.attack) and better.held in (
             frozenset(),

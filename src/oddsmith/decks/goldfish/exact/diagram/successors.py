@@ -177,7 +177,7 @@ def _pays(m: Model, p: Position, q: Position, index: int) -> bool:
 
 @part
 def _wasteful(m: Model, p: Position, q: Position, index: int) -> bool:
-    """Whether a land with only some of a tapped land's colours could have been tapped in its place."""
+    """True if a land with only some of a tapped land's colours could have been tapped in its place."""
     for rich in range(m.types):
         for poor in range(m.types if q.untapped[rich] < p.untapped[rich] else 0):
             if poor != rich and q.untapped[poor] and not m.colours[poor] & ~m.colours[rich]:

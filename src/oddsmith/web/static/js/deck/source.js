@@ -13,7 +13,7 @@ export class Source {
   #trouble = h("div");
   #files = h("div.chips");
   #reading = new Output();
-  #replacing = true; // whether what is being typed or pasted takes the place of all that is in the box
+  #replacing = true; // true if what is being typed or pasted takes the place of all that is in the box
   #opened = null; // the text that "Edit as text" put in the box, while it is that list which is being edited
 
   constructor(deck) {
