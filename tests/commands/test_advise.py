@@ -138,3 +138,15 @@ def test_played_counts_tapped_lands_and_ramp():
     cub = played("1 Cub cost=G; 12 Forest; 12 Gate makes=G tapped=true", "Cub")
     assert cub.low <= 1 - comb(47, 6) / comb(59, 6) <= cub.high
     assert played(ELVES, "Wurm").low > played(ELVES.replace(" adds=G", ""), "Wurm").high
+
+
+def test_the_chart_of_a_put_aside_game_holds_the_cheap_cards():
+    table = mulligan("10 One cost=1; 10 Three cost=3; 10 Nine cost=9", game="hearthstone", simulate=1000)
+    assert table.tables["keep_chart"].rows == (("cost 1 to 3", "usually"), ("cost 9", "seldom"))
+
+
+def test_the_player_follows_a_keep_rule_as_best_play_does():
+    ask = {"turn": 2, "keep": "land >= 5", **MAGIC}
+    best = goldfish("12 Forest; 48 Bear cost=1G", "cast(Bear)", **ask).rows[0]
+    played = goldfish("12 Forest; 48 Bear cost=1G", "cast(Bear)", simulate=20_000, **ask).rows[0]
+    assert best.method == "bounded" and played.low < best.value < played.high

@@ -146,3 +146,16 @@ def test_a_tie_names_no_single_best():
     [summary] = oddsmith.tune("{X} Plains; {24-X} Island", "land >= 3", set={"X": "9..15"}).summary
     assert summary.code == "tie"
     assert "7 points are tied for the best, with X from 9 to 15" in summary
+
+
+def test_simulated_points_are_those_of_best_play():
+    ask = {"goldfish": True, "game": "magic", "turn": 2, "set": {"L": "12,30,56"}}
+    best, played = (
+        {
+            row.params["L"]: row
+            for row in oddsmith.tune("{L} Forest; {60-L} Bear cost=1G", "cast(Bear)", **ask, **more).rows
+        }
+        for more in ({}, {"simulate": 4000})
+    )
+    assert all(row.method == "simulated" and row.low < best[lands].value < row.high for lands, row in played.items())
+    assert [lands for lands, row in played.items() if row.best] == [30]

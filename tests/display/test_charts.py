@@ -39,6 +39,11 @@ def marks(table):
         (lambda: oddsmith.tune("{N} A; {6-N} B", "A and B", set={"N": "1..5"}), "line", ["N", "Chance"]),
         (lambda: oddsmith.solve(EXAMPLES / "games/cornhole.toml"), "rect", ["points", "left", "85.5%"]),
         (lambda: oddsmith.solve(EXAMPLES / "games/last-shot.toml"), "rule", ["The tree"]),
+        (lambda: oddsmith.calc("20d6"), "rect", ["20+", "22+"]),
+        (lambda: oddsmith.tune("{N} A", "N", such_that="P(A) < 50%", set={"N": "1..9"}), "rect", ["P(A)"]),
+        (lambda: oddsmith.solve(EXAMPLES / "games/roulette.toml", strategy="chips"), "symbol", ["stake(bet=2)"]),
+        (lambda: oddsmith.solve(EXAMPLES / "games/pig-alone.toml", set={"target": 9}, within=3), "line", ["result"]),
+        (lambda: oddsmith.compare(EXAMPLES / "gambles/insurance.csv", set={"risk": "0..1:0.5"}), "line", ["risk"]),
         (
             lambda: oddsmith.compare(EXAMPLES / "gambles/arcade.csv", goal=100, plays=12),
             "line",

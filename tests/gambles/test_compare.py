@@ -291,3 +291,10 @@ def test_money_is_written_as_money():
     with with_digits(4):
         assert cell_text(found.rows[0]) == "$399.8333 *"
     assert cell_text(compare("x,p\n5 tickets,0.5\n2 tickets,0.5").rows[0]) == "3.5 *"
+
+
+def test_the_working_of_knowing_and_of_a_utility():
+    tables = compare(EXAMPLES / "stall.csv", working=True, utility="sqrt(1000 + x)").tables
+    assert [row[-1].exact for row in tables["working_knowing"].rows] == [250, 66, 120, 436, 255, 181]
+    sums = [row[-1].value for row in tables["working_utility"].rows if row[1] == "sum"]
+    assert sums[-1] == pytest.approx(0.5 * 30 + 0.3 * math.sqrt(1050) + 0.2 * 40)

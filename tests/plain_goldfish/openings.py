@@ -10,7 +10,7 @@ from math import comb, prod
 from oddsmith.decks.cards.deck import Deck
 from oddsmith.language import tree
 from oddsmith.language.parser import parse
-from oddsmith.language.scalar import evaluate
+from oddsmith.language.scalar import formula
 from plain_goldfish.optimum import Optimum
 from plain_goldfish.position import Position, each, minus, plus
 
@@ -85,7 +85,7 @@ class Openings:
                 return lambda _: sum(self.game.cards.among(node.text, name) for name in hand)
             return None
 
-        return not self.keep or bool(evaluate(parse(self.keep), {"mulligans": taken}, count))
+        return not self.keep or bool(formula(parse(self.keep), ["mulligans"], count)({"mulligans": taken}))
 
 
 def _names(entries) -> tuple:

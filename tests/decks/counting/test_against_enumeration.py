@@ -8,7 +8,7 @@ from plain_draws import SMALL_GAMES, Game, Questions, mean, mix, random_deck, ta
 
 import oddsmith
 from oddsmith.decks.cards.game_rules import GAMES
-from oddsmith.decks.counting import spreads
+from oddsmith.decks.counting import distributions
 
 MOST = {"magic": 3, "commander": 3, "eternal": 2, "hearthstone": 1}
 
@@ -39,7 +39,7 @@ def table(seed, games):
 def test_a_sweep_of_turns(seed, monkeypatch):
     rng, game, on, deck, cards = table(seed, ["magic", "eternal", "magic", "eternal", "pokemon"])
     text, question = Questions(rng, game).condition(3)
-    monkeypatch.setattr(spreads, "by_zone_is_cheaper", lambda *_: seed % 3 == 0)
+    monkeypatch.setattr(distributions, "by_zone_is_cheaper", lambda *_: seed % 3 == 0)
     turns = [1, 2] if game == "pokemon" else [1, 2, 3]
     rows = oddsmith.odds(deck, text, game=game, size=8, on=on, turn=turns).rows
     expected = [mean(Game(cards, game, on, turn).by_rule(question, always, always, always, 0)) for turn in turns]
@@ -80,7 +80,7 @@ def ruled(seed):
 @pytest.mark.parametrize("seed", range(80))
 def test_mulligans_by_a_rule(seed, monkeypatch):
     deck, text, options, plain = ruled(seed)
-    monkeypatch.setattr(spreads, "by_zone_is_cheaper", lambda *_: seed % 7 == 0)
+    monkeypatch.setattr(distributions, "by_zone_is_cheaper", lambda *_: seed % 7 == 0)
     assert spread(oddsmith.odds(deck, text, **options)) == plain, (deck, text, options)
 
 

@@ -194,6 +194,16 @@ CARDS = [
      'effect = "draw 3" }]'),
     ("Creature", "{4}{U}", "When this creature enters, draw two cards.\nEvoke {2}{U}",
      'attack = 2 ;; effect = "draw 2" ;; or = [{ cost = "2U", effect = "draw 2", cycles = true }]'),
+    ("Instant", "{4}{U}", "You may return two Islands you control to their owner's hand rather than pay this spell's "
+     "mana cost.\nDraw two cards.", 'effect = "draw 2" ;; or = [{ cost = "0", tags = ["instant"], '
+     'effect = "return #type_island; return #type_island; draw 2", needs = "board(#type_island) >= 2" }]'),
+    ("Sorcery", "{3}{U}", "This spell costs {2} less to cast if you control a Wizard.\nDraw two cards.",
+     'effect = "draw 2" ;; or = [{ cost = "1U", tags = ["sorcery"], effect = "draw 2", needs = "board(#wizard)" }]'),
+    ("Sorcery", "{5}{R}", "Thing deals 5 damage to any target.\nCycling {R}\nWhen you cycle this card, it deals 1 "
+     "damage to any target.", 'effect = "damage 5" ;; or = [{ cost = "R", effect = "damage 1; draw 1", '
+     "cycles = true }]"),
+    ("Creature", "{R/G}{R/G}", "When this creature enters, if {R}{R} was spent to cast it, it deals 3 damage to any "
+     "target.", 'attack = 2 ;; or = [{ cost = "RR", tags = ["creature"], attack = 2, effect = "damage 3" }]'),
 ]  # fmt: skip
 
 

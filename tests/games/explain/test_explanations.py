@@ -263,3 +263,12 @@ def test_playing_through_adds_up_discounted_rewards(monkeypatch):
     assert seen == [[0, 5], [4, 7], [6, 8]]
     with pytest.raises(OddsmithError, match="does not lead"):
         played.after([*steps, steps[-1]])
+
+
+def test_a_chart_is_the_same_when_the_states_inside_turns_are_not_listed(monkeypatch):
+    ask = {"set": {"most": 2000}, "strategy": "run,left", "where": "size(dice) == 0 and run <= 400"}
+    listed = solve(EXAMPLES / "farkle.toml", **ask).tables["strategy"]
+    monkeypatch.setattr("oddsmith.games.engines.turns.turn_solution._LISTED_STATES", 0)
+    unlisted = solve(EXAMPLES / "farkle.toml", **ask)
+    assert "between turns" in unlisted.notes[0]
+    assert unlisted.tables["strategy"] == listed and listed.rows
