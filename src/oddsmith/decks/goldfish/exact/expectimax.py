@@ -12,18 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.decks.goldfish.exact.hash_table import Memo, find
+from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules.counts import copy_state, final_value, score
-from oddsmith.decks.goldfish.rules.rulebook import (
-    CHANCE,
-    INEXACT,
-    NEXT,
-    OVER,
-    UNSEEN,
-    Floats,
-    Ints,
-    Rulebook,
-    State,
-)
+from oddsmith.decks.goldfish.rules.rulebook import Floats, Ints, Rulebook, State
 from oddsmith.decks.goldfish.rules.turns import EVERY_PAYMENT, advance, legal_moves, make_move, needless_pass, reveal
 from oddsmith.support.kernels import inlined, lean_kernel
 
@@ -71,7 +62,7 @@ def search(rules: Rulebook, memo: Memo, values: Floats, stack: Stack, depth: int
         if frame[AT] < frame[END]:
             child = states[depth + 1]
             copy_state(rules, state, child)
-            if state[NEXT] == CHANCE:
+            if state[book.NEXT] == book.CHANCE:
                 reveal(rules, child, moves[frame[AT]])
             else:
                 make_move(rules, child, moves[frame[AT]])
@@ -80,7 +71,7 @@ def search(rules: Rulebook, memo: Memo, values: Floats, stack: Stack, depth: int
             continue
         if frame[ROW] >= 0:
             for column in range(sums.shape[1]):
-                sums[depth, column] /= state[UNSEEN] if state[NEXT] == CHANCE else 1
+                sums[depth, column] /= state[book.UNSEEN] if state[book.NEXT] == book.CHANCE else 1
                 values[frame[ROW], column] = sums[depth, column]
             memo.rows[frame[ROW], memo.width] = frame[HEIGHT]
         depth -= 1
@@ -96,9 +87,9 @@ def _enter(rules: Rulebook, memo: Memo, values: Floats, stack: Stack, depth: int
     frame[ROW], frame[HEIGHT] = NEW, 0
     for column in range(len(sums)):
         sums[column] = 0.0
-    if state[INEXACT] or depth + 1 == len(stack.states) or frame[AT] + _MOVES_A_STATE > len(stack.moves):
+    if state[book.INEXACT] or depth + 1 == len(stack.states) or frame[AT] + _MOVES_A_STATE > len(stack.moves):
         return False
-    if state[NEXT] == OVER:
+    if state[book.NEXT] == book.OVER:
         sums[0] = final_value(rules, state)
         if len(sums) > 1:
             sums[1 + int(sums[0])] = 1.0
@@ -113,14 +104,14 @@ def _enter(rules: Rulebook, memo: Memo, values: Floats, stack: Stack, depth: int
         return bool(frame[HEIGHT] != _OPEN)
     frame[ROW], memo.rows[row, memo.width] = row, _OPEN
     moves, found = stack.moves[frame[AT] : frame[AT] + _MOVES_A_STATE], 0
-    if state[NEXT] == CHANCE:
+    if state[book.NEXT] == book.CHANCE:
         for kind in range(rules.kinds):
             moves[found] = kind
             found += state[rules.deck + kind] > 0
     else:
         sums[0] = -np.inf
         found = legal_moves(rules, state, EVERY_PAYMENT, moves)
-        if found == len(moves) or state[INEXACT]:
+        if found == len(moves) or state[book.INEXACT]:
             return False
         found -= needless_pass(rules, state, moves, found)
     frame[END] = frame[AT] + found
@@ -149,12 +140,12 @@ def _take_in(rules: Rulebook, stack: Stack, depth: int) -> None:
     stack.largest[0] = max(stack.largest[0], abs(found[0]) + abs(after) + abs(before))
     found[0] += after - before
     frame[HEIGHT] = max(frame[HEIGHT], stack.frames[depth + 1, HEIGHT] + 1)
-    if state[NEXT] == CHANCE:
+    if state[book.NEXT] == book.CHANCE:
         for column in range(len(sums)):
             sums[column] += state[rules.deck + stack.moves[frame[AT]]] * found[column]
     elif found[0] > sums[0]:
         for column in range(len(sums)):
             sums[column] = found[column]
     frame[AT] += 1
-    if state[NEXT] != CHANCE and sums[0] >= stack.best:
+    if state[book.NEXT] != book.CHANCE and sums[0] >= stack.best:
         frame[AT] = frame[END]

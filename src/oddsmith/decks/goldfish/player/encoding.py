@@ -18,20 +18,8 @@ from oddsmith.decks.goldfish.player.agent import (
     SPANS,
     Agent,
 )
-from oddsmith.decks.goldfish.rules.rulebook import (
-    BONUS,
-    DAMAGE,
-    DEPTH,
-    DROPS,
-    MET,
-    REPEAT,
-    STACK,
-    TOPS,
-    TURN,
-    Ints,
-    Rulebook,
-    State,
-)
+from oddsmith.decks.goldfish.rules import rulebook as book
+from oddsmith.decks.goldfish.rules.rulebook import Ints, Rulebook, State
 from oddsmith.support.kernels import inlined, part
 
 _HIGH_BITS = 0x808080808080
@@ -65,7 +53,7 @@ def _encode_demands(rules: Rulebook, agent: Agent, state: State, active: Ints, f
             most = max(most, lack)
             active[found] = agent.demand_features + (scope * DEMANDS + at) * 2 + (lack > 0)
             found += lack >= 1 - scope
-        left = _level(rules.turns - state[TURN], SPANS)
+        left = _level(rules.turns - state[book.TURN], SPANS)
         active[found] = agent.lack_features + (scope * SPANS + left) * LACKS + _level(most, LACKS)
         found += 1
     return found
@@ -75,7 +63,7 @@ def _encode_demands(rules: Rulebook, agent: Agent, state: State, active: Ints, f
 def encode(rules: Rulebook, agent: Agent, state: State, active: Ints) -> tuple[int, float]:
     """Write the state's features to `active`. Gives their number, and the state's value by rule of thumb."""
     found = spells = board = hand = pool = burn = 0
-    power, prior = state[BONUS], 0.0
+    power, prior = state[book.BONUS], 0.0
     cells = state[rules.pool : rules.market]
     for at in range(rules.types):
         pool += cells[at] * agent.in_pool[at]
@@ -92,10 +80,10 @@ def encode(rules: Rulebook, agent: Agent, state: State, active: Ints) -> tuple[i
                 found += 1
             agent.spells[spells] = at
             spells += agent.role[at] > 0
-    left = rules.turns - state[TURN]
+    left = rules.turns - state[book.TURN]
     mana, lands, now = board >> AMOUNT & 255, hand >> AMOUNT & 255, pool >> AMOUNT & 255
-    now += min(lands, state[DROPS])
-    later = mana + min(lands, state[DROPS] + left)
+    now += min(lands, state[book.DROPS])
+    later = mana + min(lands, state[book.DROPS] + left)
     for spell in range(min(spells, 16)):
         at = agent.spells[spell]
         row = agent.gap_features + (agent.role[at] * FITS + _fit(agent.pips[at], board, hand)) * GAPS
@@ -108,11 +96,11 @@ def encode(rules: Rulebook, agent: Agent, state: State, active: Ints) -> tuple[i
         gap = agent.price[at] - (later if left else now)
         active[found] = agent.target_features + (row * GAPS + _level(gap + 2, GAPS)) * 3 + min(2, hand >> SECOND & 255)
         found = _encode_demands(rules, agent, state, active, found + 1)
-    active[found] = agent.turn_features + state[TURN]
+    active[found] = agent.turn_features + state[book.TURN]
     active[found + 1] = agent.mana_features + _level(mana, MANA_LEVELS)
     active[found + 2] = agent.mana_features + MANA_LEVELS + _level(now, MANA_LEVELS)
     active[found + 3] = agent.mana_features + 2 * MANA_LEVELS + _level(later, MANA_LEVELS)
-    active[found + 4] = agent.land_features + _level(lands, LAND_LEVELS) * 2 + (state[DROPS] > 0)
+    active[found + 4] = agent.land_features + _level(lands, LAND_LEVELS) * 2 + (state[book.DROPS] > 0)
     found += 5
     for colour in range(6):
         if agent.colours >> colour & 1:
@@ -120,22 +108,22 @@ def encode(rules: Rulebook, agent: Agent, state: State, active: Ints) -> tuple[i
             row = (colour * COLOUR_LEVELS + _level(have, COLOUR_LEVELS)) * COLOUR_LEVELS + _level(coming, COLOUR_LEVELS)
             active[found] = agent.colour_features + row * 3 + min(2, pool >> 8 * colour & 255)
             found += 1
-    for place in range(min(state[TOPS], 3)):
+    for place in range(min(state[book.TOPS], 3)):
         active[found] = agent.top_features + state[rules.top + place] * 3 + place
         prior += 0.5 * agent.prior[rules.hand - rules.pool + state[rules.top + place]] - 0.1
         found += 1
-    for frame in range(state[DEPTH]):
-        active[found] = agent.step_features + (state[STACK + frame] & (REPEAT - 1))
+    for frame in range(state[book.DEPTH]):
+        active[found] = agent.step_features + (state[book.STACK + frame] & (book.REPEAT - 1))
         found += 1
     for met in range(rules.parts):
         active[found] = agent.part_features + met
-        found += state[MET] >> met & 1
+        found += state[book.MET] >> met & 1
     if agent.damage_step:
-        needed = rules.most_damage - state[DAMAGE]
-        prior += (state[DAMAGE] + power * min(left + 1, 3)) / agent.damage_step
+        needed = rules.most_damage - state[book.DAMAGE]
+        prior += (state[book.DAMAGE] + power * min(left + 1, 3)) / agent.damage_step
         for at, rest in enumerate((needed, needed - power, needed - 2 * power, needed - power - burn)):
             active[found] = (
                 agent.damage_features + at * DAMAGE_LEVELS + _level(rest // agent.damage_step, DAMAGE_LEVELS)
             )
             found += 1
-    return found, prior + 0.5 * left * (state[DEPTH] > 0)
+    return found, prior + 0.5 * left * (state[book.DEPTH] > 0)

@@ -1,17 +1,7 @@
 """Reading a state: its counts, whether a condition holds, and the value of a game that is over."""
 
-from oddsmith.decks.goldfish.rules.rulebook import (
-    ADD,
-    ALWAYS,
-    DAMAGE,
-    END,
-    MANA,
-    MET,
-    SCORE,
-    TURN,
-    Rulebook,
-    State,
-)
+from oddsmith.decks.goldfish.rules import rulebook as book
+from oddsmith.decks.goldfish.rules.rulebook import Rulebook, State
 from oddsmith.support.kernels import inlined, part
 
 
@@ -44,7 +34,7 @@ def pool_size(rules: Rulebook, state: State) -> int:
 
 @inlined
 def holds(rules: Rulebook, state: State, test: int) -> bool:
-    return test == ALWAYS or _passes(rules, state, test)
+    return test == book.ALWAYS or _passes(rules, state, test)
 
 
 @part
@@ -54,10 +44,10 @@ def _passes(rules: Rulebook, state: State, test: int) -> bool:
 
 @part
 def _look_up(rules: Rulebook, state: State, test: int, mana: int) -> bool:
-    while test > ALWAYS:
+    while test > book.ALWAYS:
         row = rules.test[test]
         test = row.yes if rules.tables[row.table + _cell(rules, state, row.axes.first, row.axes.end, mana)] else row.no
-    return test == ALWAYS
+    return test == book.ALWAYS
 
 
 @inlined
@@ -66,7 +56,7 @@ def _cell(rules: Rulebook, state: State, first: int, end: int, mana: int) -> int
     cell = 0
     for at in range(first, end, 2):
         count, length = rules.lists[at], rules.lists[at + 1]
-        cell = cell * length + min(length - 1, mana if count == MANA else total(rules, state, count))
+        cell = cell * length + min(length - 1, mana if count == book.MANA else total(rules, state, count))
     return cell
 
 
@@ -84,9 +74,9 @@ def available_mana(rules: Rulebook, state: State) -> int:
         if not state[play.source] or not _look_up(rules, state, play.needs, mana):
             continue
         tap, made, step = play.source - rules.pool, -play.price, play.effect
-        while rules.step[step].action != END:
+        while rules.step[step].action != book.END:
             adds = rules.step[step]
-            if adds.action == ADD:
+            if adds.action == book.ADD:
                 made += adds.amount * (amount_now(rules, state, adds.per) if adds.per else 1)
             step += 1
         forgone = rules.counted[tap] + gained[tap]
@@ -103,16 +93,15 @@ def available_mana(rules: Rulebook, state: State) -> int:
 def final_value(rules: Rulebook, state: State) -> float:
     """What a game that is over is worth, apart from its SCORE. A kill is worth 1, and 1 for each turn to spare."""
     if rules.life:
-        return float(rules.turns + 1 - state[TURN]) if state[DAMAGE] >= rules.life else 0.0
+        return float(rules.turns + 1 - state[book.TURN]) if state[book.DAMAGE] >= rules.life else 0.0
     mana = available_mana(rules, state) if rules.reads_mana else 0
-    return float(
-        rules.reached[state[MET]] + rules.end_values[_cell(rules, state, rules.ending.first, rules.ending.end, mana)]
-    )
+    cell = _cell(rules, state, rules.ending.first, rules.ending.end, mana)
+    return float(rules.reached[state[book.MET]] + rules.end_values[cell])
 
 
 @inlined
 def score(rules: Rulebook, state: State) -> float:
-    return float(state[SCORE] / rules.scale)
+    return float(state[book.SCORE] / rules.scale)
 
 
 @inlined

@@ -5,17 +5,9 @@ are symbols that need one of them (Hall's theorem). Each such set is a demand. A
 type of mana in the pool, in order, how many are spent, in just the bits that the pool's own number takes.
 """
 
+from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules.counts import amount_now
-from oddsmith.decks.goldfish.rules.rulebook import (
-    GENERIC,
-    INEXACT,
-    PAYMENT,
-    PAYMENT_BITS,
-    Ints,
-    PlayRow,
-    Rulebook,
-    State,
-)
+from oddsmith.decks.goldfish.rules.rulebook import Ints, PlayRow, Rulebook, State
 from oddsmith.support.kernels import inlined, part
 
 
@@ -50,9 +42,9 @@ def list_payments(rules: Rulebook, state: State, code: int, less: int, most: int
     for mana in range(rules.types):
         copies = state[rules.pool + mana]
         if copies:
-            if gives[mana] & GENERIC and shift + _bits(copies) > PAYMENT_BITS:
-                state[INEXACT] = 1
-            elif gives[mana] & GENERIC:
+            if gives[mana] & book.GENERIC and shift + _bits(copies) > book.PAYMENT_BITS:
+                state[book.INEXACT] = 1
+            elif gives[mana] & book.GENERIC:
                 types[usable], held[usable], shifts[usable] = mana, copies, shift
                 usable += 1
                 supply += copies
@@ -111,7 +103,7 @@ def _spend(
             payment = 0
             for each in range(usable):
                 payment += (held[each] - kept[each]) << shifts[each]
-            moves[found] = code + payment * PAYMENT
+            moves[found] = code + payment * book.PAYMENT
             found += 1
         room = 0  # what the types before `at` could keep
         while at < usable and not (kept[at] and room > spare):

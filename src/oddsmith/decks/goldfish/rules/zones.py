@@ -1,26 +1,8 @@
 """Moving cards between zones, and what permanents do as they enter, attack and leave. All of these change `state`."""
 
+from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules.counts import holds
-from oddsmith.decks.goldfish.rules.rulebook import (
-    ATTACKERS,
-    BONUS,
-    DAMAGE,
-    DEPTH,
-    INEXACT,
-    PLACED,
-    REPEAT,
-    STACK,
-    TO_BOARD_TAPPED,
-    TO_BOTTOM,
-    TO_HAND,
-    TO_TOP,
-    TOPS,
-    UNSEEN,
-    WARCRY,
-    WINDOW,
-    Rulebook,
-    State,
-)
+from oddsmith.decks.goldfish.rules.rulebook import Rulebook, State
 from oddsmith.support.kernels import inlined, part
 
 _MOST = 10_000  # of one permanent; only a loop of tokens gets there
@@ -30,16 +12,16 @@ _MOST = 10_000  # of one permanent; only a loop of tokens gets there
 def begin_effect(rules: Rulebook, state: State, step: int, times: int) -> None:
     """The effect runs, so many times, before those that are in progress go on."""
     if step and times > 0:
-        if state[DEPTH] == rules.most_depth:
-            state[INEXACT] = 1
+        if state[book.DEPTH] == rules.most_depth:
+            state[book.INEXACT] = 1
         else:
-            state[STACK + state[DEPTH]] = step + (times - 1) * REPEAT
-            state[DEPTH] += 1
+            state[book.STACK + state[book.DEPTH]] = step + (times - 1) * book.REPEAT
+            state[book.DEPTH] += 1
 
 
 @inlined
 def deal_damage(rules: Rulebook, state: State, damage: int) -> None:
-    state[DAMAGE] = min(rules.most_damage, state[DAMAGE] + damage)
+    state[book.DAMAGE] = min(rules.most_damage, state[book.DAMAGE] + damage)
 
 
 @part
@@ -50,8 +32,8 @@ def attack(rules: Rulebook, state: State, permanent: int, copies: int) -> None:
         anthem = rules.statics[at]
         others = state[rules.board + anthem.permanent] - (anthem.permanent == permanent)
         each += others * anthem.by * rules.applies[anthem.among, permanent]
-    deal_damage(rules, state, copies * max(0, each) + (0 if state[ATTACKERS] else state[BONUS]))
-    state[ATTACKERS] += copies
+    deal_damage(rules, state, copies * max(0, each) + (0 if state[book.ATTACKERS] else state[book.BONUS]))
+    state[book.ATTACKERS] += copies
     if unit.attacking:
         state[unit.attacking] += copies
 
@@ -71,7 +53,7 @@ def enter(rules: Rulebook, state: State, permanent: int, copies: int, tapped: bo
     """Plays come before the attack in a real turn, so an anthem also adds to the attack that has been counted."""
     row = rules.permanent[permanent]
     if state[rules.board + permanent] + copies > _MOST:
-        state[INEXACT] = 1
+        state[book.INEXACT] = 1
         return
     for at in range(rules.enter_triggers.first, rules.enter_triggers.end):
         trigger = rules.statics[at]
@@ -88,7 +70,7 @@ def enter(rules: Rulebook, state: State, permanent: int, copies: int, tapped: bo
         state[rules.lists[at]] = min(rules.lists[at + 1], state[rules.lists[at]] + copies)
     if not tapped and not row.waits:
         untap(rules, state, permanent, copies)
-        state[WARCRY] += copies * row.warcry * row.attacks
+        state[book.WARCRY] += copies * row.warcry * row.attacks
 
 
 @part
@@ -108,27 +90,27 @@ def leave(rules: Rulebook, state: State, permanent: int) -> None:
 @part
 def send(rules: Rulebook, state: State, kind: int, zone: int) -> None:
     """Put a card, which has left its zone, in another that is not the board."""
-    if zone == TO_HAND:
+    if zone == book.TO_HAND:
         state[rules.hand + kind] += 1
-    elif zone == TO_BOTTOM:
+    elif zone == book.TO_BOTTOM:
         state[rules.bottom + kind] += 1
-    elif zone == TO_TOP:
-        if state[TOPS] == rules.most_tops:
-            state[rules.deck + take_top(rules, state, state[TOPS] - 1)] += 1
-            state[UNSEEN] += 1
-            state[INEXACT] = 1
-        for at in range(state[TOPS], 0, -1):
+    elif zone == book.TO_TOP:
+        if state[book.TOPS] == rules.most_tops:
+            state[rules.deck + take_top(rules, state, state[book.TOPS] - 1)] += 1
+            state[book.UNSEEN] += 1
+            state[book.INEXACT] = 1
+        for at in range(state[book.TOPS], 0, -1):
             state[rules.top + at] = state[rules.top + at - 1]
         state[rules.top] = kind
-        state[TOPS] += 1
-        state[PLACED] += state[WINDOW] > 0
+        state[book.TOPS] += 1
+        state[book.PLACED] += state[book.WINDOW] > 0
 
 
 @part
 def put_on_board(rules: Rulebook, state: State, play: int, zone: int) -> None:
     """A card enters as it would by this play, with its own `tapped` and effect, but it is not cast."""
     row = rules.play[play]
-    tapped = zone == TO_BOARD_TAPPED or holds(rules, state, row.tapped)
+    tapped = zone == book.TO_BOARD_TAPPED or holds(rules, state, row.tapped)
     if row.permanent >= 0:
         enter(rules, state, row.permanent, 1, tapped)
     begin_effect(rules, state, row.effect, 1)
@@ -138,23 +120,23 @@ def put_on_board(rules: Rulebook, state: State, play: int, zone: int) -> None:
 def take_top(rules: Rulebook, state: State, place: int) -> int:
     """Remove the known card that lies so far below the top of the deck, and give its kind."""
     kind = state[rules.top + place]
-    state[TOPS] -= 1
-    for at in range(place, state[TOPS]):
+    state[book.TOPS] -= 1
+    for at in range(place, state[book.TOPS]):
         state[rules.top + at] = state[rules.top + at + 1]
-    state[rules.top + state[TOPS]] = 0
+    state[rules.top + state[book.TOPS]] = 0
     return int(kind)
 
 
 @part
 def shuffle_in(rules: Rulebook, state: State) -> None:
     """The known cards on the top and the bottom join the shuffled part."""
-    while state[TOPS]:
-        state[rules.deck + take_top(rules, state, state[TOPS] - 1)] += 1
-        state[UNSEEN] += 1
-    state[WINDOW] = state[PLACED] = 0
+    while state[book.TOPS]:
+        state[rules.deck + take_top(rules, state, state[book.TOPS] - 1)] += 1
+        state[book.UNSEEN] += 1
+    state[book.WINDOW] = state[book.PLACED] = 0
     deck, bottom, cards = state[rules.deck :], state[rules.bottom :], 0
     for kind in range(rules.kinds):
         cards += bottom[kind]
         deck[kind] += bottom[kind]
         bottom[kind] = 0
-    state[UNSEEN] += cards
+    state[book.UNSEEN] += cards
