@@ -85,11 +85,8 @@ def tune(
     if not ranking.rows:
         raise _nothing_found(problem, outcome)
     best = ranking.ranked[0].point
-    notes, warnings = (
-        fish.assumptions(setup, best, ranking.rows[0].method == "simulated")
-        if fish
-        else _assumptions(setup, problem, best)
-    )
+    simulated = ranking.rows[0].method == "simulated"
+    notes, warnings = fish.assumptions(setup, best, simulated) if fish else _assumptions(setup, problem, best)
     aim = "the usual aim" if fish and fish.question.usual else objective or "the mean kill turn"
     heading = f"{'Lowest' if minimize else 'Highest'}: {aim}"
     return Table(

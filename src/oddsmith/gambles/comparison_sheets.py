@@ -50,11 +50,7 @@ def at_one_point(comparison: Comparison) -> dict[str, Sheet]:
 def along_a_sweep(comparisons: Sequence[Comparison]) -> dict[str, Sheet]:
     """A row for each point and a column for each option, for each measure that decides."""
     first = comparisons[0]
-    swept = [
-        name
-        for name, value in first.question.point.items()
-        if any(c.question.point[name] != value for c in comparisons)
-    ]
+    swept = [name for name in first.question.point if len({c.question.point[name] for c in comparisons}) > 1]
     sheets = {}
     for measure, title in _DECIDING.items():
         if measure in first.answers and not (measure == "ever" and all(map(_sure, comparisons))):

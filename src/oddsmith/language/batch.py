@@ -91,11 +91,9 @@ class LaneBatch:
         """A float or an array of them, right but for three roundings. Only 0 becomes 0."""
         if type(column := self.result(value)[0]) is Lanes:
             return arrays.floats(column)
-        return (
-            np.array([*map(nonzero_float, column.values)])[column.codes]
-            if type(column) is Coded
-            else nonzero_float(column)
-        )
+        if type(column) is Coded:
+            return np.array([*map(nonzero_float, column.values)])[column.codes]
+        return nonzero_float(column)
 
     def items(self, value: Any) -> list[Any]:
         """Its exact value in each lane."""

@@ -52,12 +52,10 @@ def shell_line(command: str, given: Mapping[str, Any], shell: Shell) -> str:
             texts = value if isinstance(value, list) else [value]
             # A list on one line is typed in place, which is not the same as a file of one line.
             words = [_File(text) if "\n" in text or name in ("cards", "table", "game") else text for text in texts]
+        elif isinstance(value, dict):
+            words = [f"{key}={_joined(item)}" for key, item in value.items()]
         else:
-            words = (
-                [f"{key}={_joined(item)}" for key, item in value.items()]
-                if isinstance(value, dict)
-                else [_joined(value)]
-            )
+            words = [_joined(value)]
         if argument.positional:
             positional += words
         elif argument.switch:

@@ -193,14 +193,9 @@ class Translator:
         if source == "ink":
             return 0 if turn is not None and total > turn else self._inking(total, place, frame, names)
         cards, lands = self.sets.cards, self.sets.lands(place)
-        return q.join(
-            1,
-            [
-                q.CanFill(*matching.paying(way, cards, lands, turn, influence=self.sets.rules.influence), frame.when)
-                for way in cost.ways
-                if turn is None or way.total <= turn
-            ],
-        )
+        ways, influence = [way for way in cost.ways if turn is None or way.total <= turn], self.sets.rules.influence
+        needs = (matching.paying(way, cards, lands, turn, influence=influence) for way in ways)
+        return q.join(1, [q.CanFill(*need, frame.when) for need in needs])
 
     def _inking(self, total: int, place: Place, frame: Frame, names: Collection[str]) -> Query:
         inkable = self.sets.inkable(place)

@@ -208,12 +208,7 @@ def _triggers(table: Section, key: str, rules: Rules) -> tuple[Trigger, ...]:
     found = _parts(table, key, rules, ["effect"], "cast", "enters")
     if any(len(fields) != 2 or not all(fields.values()) for fields in found):
         raise _mistake('whenever needs either "cast" or "enters", with the cards that set it off', key)
-    return tuple(
-        Trigger("cast", fields["cast"], fields["effect"])
-        if "cast" in fields
-        else Trigger("enters", fields["enters"], fields["effect"])
-        for fields in found
-    )
+    return tuple(Trigger(on, each[on], each["effect"]) for each in found for on in ("cast", "enters") if on in each)
 
 
 def _ways(table: Section, key: str, rules: Rules) -> tuple[dict[str, Any], ...]:

@@ -114,11 +114,9 @@ class Narrator:
         step, chosen = current_step(self.rules, self.state), code - 1
         action, zone = step.action, int(step.target)
         if action == book.MAY:
-            return (
-                "shuffle" * (code != book.PASS)
-                if step.amount == 1 and self._shuffles_next()
-                else "decline" * (code == book.PASS)
-            )
+            if step.amount == 1 and self._shuffles_next():
+                return "shuffle" * (code != book.PASS)
+            return "decline" * (code == book.PASS)
         if action == book.PLACE:
             rest = int(self.state[book.WINDOW])
             away = f"put {rest} {'on the bottom' if zone == book.TO_BOTTOM else 'in the graveyard'}"

@@ -31,10 +31,8 @@ def with_english_lands(lines: tuple[CardLine, ...], game: str) -> tuple[CardLine
     if game and not GAMES[game].is_magic:  # Yu-Gi-Oh! has a Wald too
         return lines
     return tuple(
-        [
-            line._replace(name=name, aliases=(*line.aliases, line.name)) if (name := _english(line.name)) else line
-            for line in lines
-        ]
+        line._replace(name=name, aliases=(*line.aliases, line.name)) if (name := _english(line.name)) else line
+        for line in lines
     )
 
 

@@ -118,9 +118,5 @@ def outgrown(fault: str, variables: Sequence[str], early: Sequence[Span], late: 
     elif spans:
         cause += f'; its widest variable is "{max(spans, key=lambda name: spans[name][1] - spans[name][0])}"'
     turn = "Variables that every turn resets belong under [turn]."
-    return OutgrownError(
-        cause,
-        Note(
-            f"{remedy} with --set. {turn} --max-states raises the limits.", "game-too-large", plain=f"{remedy}. {turn}"
-        ),
-    )
+    full = f"{remedy} with --set. {turn} --max-states raises the limits."
+    return OutgrownError(cause, Note(full, "game-too-large", plain=f"{remedy}. {turn}"))

@@ -61,11 +61,8 @@ def payment(text: str) -> str:
 
 def _as_you(found: re.Match[str]) -> str:
     text = re.sub(r"^(?:target player|each player|you and target opponent each)|that player|\bthey\b", "you", found[0])
-    return (
-        re.sub(r"\b(draw|discard|shuffle|create|gain|lose|surveil)s\b", r"\1", text)
-        .replace("scries", "scry")
-        .replace("their", "your")
-    )
+    text = re.sub(r"\b(draw|discard|shuffle|create|gain|lose|surveil)s\b", r"\1", text)
+    return text.replace("scries", "scry").replace("their", "your")
 
 
 def _as_more(found: re.Match[str]) -> str:

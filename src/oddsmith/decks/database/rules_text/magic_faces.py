@@ -246,11 +246,8 @@ def _best(ways: Sequence[Facts]) -> list[Facts]:
 def _only_pays(way: Facts) -> bool:
     effects = effect_text.split(way.get("effect", ""))
     idle = all(step.startswith(("discard", "sacrifice", "return")) for step in effects)
-    return (
-        idle
-        and bool(effects or "tags" not in way or "needs" in way)
-        and not any(way.get(key) for key in (*LASTING, "attack"))
-    )
+    lasts = any(way.get(key) for key in (*LASTING, "attack"))
+    return idle and not lasts and bool(effects or "tags" not in way or "needs" in way)
 
 
 def _covers(better: Facts, way: Facts) -> bool:

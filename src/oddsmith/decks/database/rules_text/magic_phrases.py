@@ -62,11 +62,8 @@ def all_of(*sets: str) -> str:
 
 def off_the_board(cards: str) -> str:
     """The set as it applies in the deck or the hand, where a spell with a land on its back is no land."""
-    return (
-        all_of(cards, "~#is_modal")
-        if re.search(r"(?<!~)#land", cards) and not re.search("#basic|#type_|~#land", cards)
-        else cards
-    )
+    any_land = re.search(r"(?<!~)#land", cards) and not re.search("#basic|#type_|~#land", cards)
+    return all_of(cards, "~#is_modal") if any_land else cards
 
 
 def _is_union(cards: str) -> bool:

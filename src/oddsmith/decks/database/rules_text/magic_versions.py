@@ -254,11 +254,8 @@ def _cheaper_if(version: FaceVersion) -> Iterator[FaceVersion]:
         with suppress(Unread):
             needs, rest = magic_phrases.condition(found[2]), version.cost[generic.end() :]
             yield version.put(found)
-            yield (
-                version.put(found)
-                ._replace(cost=rest, needs=needs)
-                .plus(f"{{{max(0, int(generic[1]) - int(found[1]))}}}")
-            )
+            less = max(0, int(generic[1]) - int(found[1]))
+            yield version.put(found)._replace(cost=rest, needs=needs).plus(f"{{{less}}}")
 
 
 def _delve(version: FaceVersion) -> Iterator[FaceVersion]:

@@ -154,10 +154,7 @@ def with_notes(facts: Facts, readings: Sequence[TextFacts]) -> Facts:
 def _quotes(texts: Iterable[str]) -> str:
     quotes = []
     for text in texts:
-        text = re.sub(
-            r"\{[^{}]*\}",
-            lambda symbol: symbol[0].upper(),
-            text.replace("~'s", "its").replace("~", "this").replace('"', "'"),
-        )
+        text = text.replace("~'s", "its").replace("~", "this").replace('"', "'")
+        text = re.sub(r"\{[^{}]*\}", lambda symbol: symbol[0].upper(), text)
         quotes.append(f'"{text if len(text) <= _QUOTED else text[:_QUOTED].rpartition(" ")[0] + " …"}"')
     return ", ".join(quotes)

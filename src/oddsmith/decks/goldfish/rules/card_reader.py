@@ -99,12 +99,8 @@ class DeckReader:
         if deck.rules.coin and on == "draw":
             coin = Card("The Coin", cost=parse_cost("0", deck.rules), effect="add C", typed=True, from_data=True)
             listed.append(("hand", coin, 1))
-        self.faces = [
-            _as_played(card)._replace(tags=_as_played(card).tags | {COMMANDER})
-            if zone == COMMANDER
-            else _as_played(card)
-            for zone, card, _ in listed
-        ]
+        played = ((_as_played(card), zone == COMMANDER) for zone, card, _ in listed)
+        self.faces = [card._replace(tags=card.tags | {COMMANDER}) if leads else card for card, leads in played]
         self.holdings = [Holding(zone, face, copies) for face, (zone, _, copies) in enumerate(listed)]
         self.copies = [holding.copies for holding in self.holdings]
         self.successor: dict[int, int] = {}

@@ -79,6 +79,19 @@ def joint(every: bool, parts: Sequence[Condition]) -> Condition:
     return Joint(every, open_parts) if len(open_parts) > 1 else (*open_parts, every)[0]
 
 
+def chained(condition: Condition, write: Callable[[Lookup, int, int], int], yes: int, no: int) -> int:
+    """The first of a chain of tests that ends at `yes` if the condition holds, and else at `no`.
+
+    `write(lookup, yes, no)` stores one test with the two that may follow it, and gives its number.
+    """
+    if not isinstance(condition, Joint):
+        return write(condition, yes, no) if isinstance(condition, Lookup) else yes if condition else no
+    for part in reversed(condition.parts):
+        first = chained(part, write, yes, no)
+        yes, no = (first, no) if condition.every else (yes, first)
+    return yes if condition.every else no
+
+
 def lookups(condition: Condition) -> Iterator[Lookup]:
     if isinstance(condition, Lookup):
         yield condition

@@ -22,7 +22,7 @@ from oddsmith.decks.goldfish.rules.card_model import (
     Way,
 )
 from oddsmith.decks.goldfish.rules.card_reader import DRAW
-from oddsmith.decks.goldfish.rules.conditions import MANA, Condition, Count, Joint, Lookup
+from oddsmith.decks.goldfish.rules.conditions import MANA, Condition, Count, Lookup, chained
 from oddsmith.decks.goldfish.rules.goal_parts import Goal, outcomes
 from oddsmith.decks.goldfish.rules.reduction import Relevance, is_mana
 from oddsmith.decks.goldfish.rules.state_layout import StateLayout, within, without_abilities
@@ -99,17 +99,10 @@ class Packing(StateLayout):
 
     def _test(self, condition: Condition) -> int:
         if condition not in self._tests:
-            self._tests[condition] = self._write_test(condition, book.ALWAYS, book.NEVER)
+            self._tests[condition] = chained(condition, self._write_test, book.ALWAYS, book.NEVER)
         return self._tests[condition]
 
-    def _write_test(self, condition: Condition, yes: int, no: int) -> int:
-        if isinstance(condition, Joint):
-            first = yes if condition.every else no
-            for part in reversed(condition.parts):
-                first = self._write_test(part, *((first, no) if condition.every else (yes, first)))
-            return first
-        if not isinstance(condition, Lookup):
-            return yes if condition else no
+    def _write_test(self, condition: Lookup, yes: int, no: int) -> int:
         at, first = next(self._test_rows), self._table_cells
         self._table_cells += len(condition.cells)
         within(at + 1, book.MAX_ROWS, "comparisons")

@@ -20,8 +20,5 @@ def read(text: Text) -> ParsedList | None:
 def _line(place: Place) -> CardLine:
     """Where no card is tagged as a land, tags only say what a card is for: one tagged `#Ramp` may be a land."""
     line = read_line(place)
-    return (
-        line._replace(tags=frozenset(), categories=frozenset[str]().union(*map(category_tags, line.tags)))
-        if line.id
-        else line
-    )
+    categories = frozenset[str]().union(*map(category_tags, line.tags))
+    return line._replace(tags=frozenset(), categories=categories) if line.id else line

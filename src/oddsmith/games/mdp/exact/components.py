@@ -99,11 +99,9 @@ def _solve_cycle(part: Part, signs: Mapping[int, int], never: Number) -> tuple[V
         values, policy = iterate_policies(part, signs, {state: moves[0] for state, moves in part.items()})
         return values, {state: move.rank for state, move in policy.items()}
     players = {signs[state] for state, moves in part.items() if len(moves) > 1}
-    return (
-        solve_two_player(part, signs, never)
-        if len(players) > 1
-        else solve_one_player(part, max(players, default=1), never)
-    )
+    if len(players) > 1:
+        return solve_two_player(part, signs, never)
+    return solve_one_player(part, max(players, default=1), never)
 
 
 def _move_value(state: int, move: Move, value: Callable[[int], Number]) -> Number:

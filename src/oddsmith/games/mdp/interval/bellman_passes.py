@@ -93,12 +93,8 @@ def _gain(graph: Packed, move: int, values: Array, own: int, centre: float, neve
     for edge in range(np.uint64(graph.starts[move]), np.uint64(graph.starts[move + 1])):
         if graph.targets[edge] != own:
             chance, change = graph.chances[edge], values[np.uint32(graph.targets[edge])] - centre
-            total, size, out, spread = (
-                total + chance * change,
-                size + chance * abs(change),
-                out + chance,
-                spread + abs(change),
-            )
+            total, size = total + chance * change, size + chance * abs(change)
+            out, spread = out + chance, spread + abs(change)
     if out == 0:
         if reward_error == 0:
             return never - centre, 0.0 if np.isinf(never) else 4 * UNIT * abs(never - centre)

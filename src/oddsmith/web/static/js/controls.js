@@ -18,11 +18,14 @@ export function menu(options, chosen, onchange, attributes = {}) {
     { onchange: () => onchange(pairs[select.selectedIndex][0]), ...attributes },
     pairs.map(([, label]) => h("option", String(label))),
   );
-  select.selectedIndex = Math.max(
-    0,
-    pairs.findIndex(([value]) => value === chosen),
-  );
+  select.selectedIndex = position(pairs, chosen);
   return select;
+}
+
+/** Where the chosen value stands among [value, label] pairs. One that is not there gives the first. */
+function position(pairs, chosen) {
+  const index = pairs.findIndex(([value]) => value === chosen);
+  return Math.max(0, index);
 }
 
 /** Radio buttons, side by side. */
@@ -66,11 +69,8 @@ export function checkbox(label, object, key, changed) {
     object[key] = event.target.checked;
     changed();
   };
-  return h(
-    "label.check",
-    h("input", { type: "checkbox", checked: Boolean(object[key]), "data-key": key, onchange }),
-    label,
-  );
+  const box = h("input", { type: "checkbox", checked: Boolean(object[key]), "data-key": key, onchange });
+  return h("label.check", box, label);
 }
 
 export const PLAIN_TEXT = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };
@@ -112,12 +112,7 @@ export function tabs(label, pairs, chosen, panel, onchange) {
     return button(text, open, "", { role: "tab", id: newId(), "data-tab": value, onkeydown });
   });
   panel.setAttribute("role", "tabpanel");
-  choose(
-    Math.max(
-      0,
-      pairs.findIndex(([value]) => value === chosen),
-    ),
-  );
+  choose(position(pairs, chosen));
   return h("div.tabs", { role: "tablist", "aria-label": label }, buttons);
 }
 

@@ -9,12 +9,8 @@ const LONG_FRACTION = 240;
 export function number(answer, { before, good = 0, notes = [], text = answer.text } = {}) {
   const onclick = (event) => explain(event.currentTarget, answer, before, notes);
   const value = h("button.number", { type: "button", "aria-haspopup": "dialog", onclick }, text);
-  return h(
-    "span.answer",
-    value,
-    answer.best && h("span.best", { title: "the best" }, "*"),
-    change(answer, before, good),
-  );
+  const star = answer.best && h("span.best", { title: "the best" }, "*");
+  return h("span.answer", value, star, change(answer, before, good));
 }
 
 /** Such as "▲ 2.31": in percentage points for a chance. Nothing, unless the two intervals are apart. */
@@ -45,17 +41,18 @@ function explain(anchor, answer, before, notes) {
     h("header", h("strong", answer.text), answer.odds && h("span", answer.odds), methodBadge([answer])),
     method(),
     change(answer, before) && h("p", `As pasted: ${before.text}.`),
-    notes.length > 0 &&
-      h(
-        "ul.notes",
-        notes.map((note) => h("li", note.text)),
-      ),
+    notes.length > 0 && noteList(notes),
   );
   popover.hidePopover();
   anchor.focus();
   popover.showPopover();
   place(popover, anchor.getBoundingClientRect());
   popover.focus({ preventScroll: true });
+}
+
+export function noteList(notes) {
+  const items = notes.map(({ text }) => h("li", text));
+  return h("ul.notes", items);
 }
 
 function place(popover, box) {
@@ -68,11 +65,8 @@ function place(popover, box) {
 
 function fraction(text) {
   const parts = text.split("/").map((part) => h("span", shortened(part)));
-  return h(
-    "div.exactly",
-    h("code.fraction", { "aria-label": text }, parts),
-    copyButton("Copy", () => text),
-  );
+  const copy = copyButton("Copy", () => text);
+  return h("div.exactly", h("code.fraction", { "aria-label": text }, parts), copy);
 }
 
 function shortened(digits) {

@@ -3,7 +3,7 @@
 import { copyButton } from "./controls.js";
 import { h } from "./dom.js";
 import { capital } from "./mistake.js";
-import { methodBadge, number } from "./number.js";
+import { methodBadge, noteList, number } from "./number.js";
 
 const LONG_NOTES = 500;
 
@@ -37,15 +37,8 @@ function lone({ rows: [answer], settings, summary: lines, notes }, before) {
 }
 
 export function summary(result) {
-  const [first, ...others] = result.summary.map(({ text }) => text);
-  return (
-    first &&
-    h(
-      "div.summary",
-      h("p.verdict", first),
-      others.map((line) => h("p.lede", line)),
-    )
-  );
+  const lines = result.summary.map(({ text }, index) => h(index ? "p.lede" : "p.verdict", text));
+  return lines.length > 0 && h("div.summary", lines);
 }
 
 /** The warnings, but for those with the codes in `except`, which the page has its own way to give. */
@@ -55,14 +48,10 @@ export function warnings(result, except = []) {
 
 /** What was assumed, folded away if it is long, and the ways to copy the result. */
 export function footer(result) {
-  const notes = result.notes.filter(({ code }) => code !== "exact").map(({ text }) => text);
-  const list = h(
-    "ul.notes",
-    notes.map((text) => h("li", text)),
-  );
+  const list = noteList(result.notes.filter(({ code }) => code !== "exact"));
   return h(
     "footer.small-print",
-    notes.join().length > LONG_NOTES ? h("details", h("summary", "What was assumed"), list) : list,
+    list.textContent.length > LONG_NOTES ? h("details", h("summary", "What was assumed"), list) : list,
     h(
       "div.takeaway",
       h("span.methods", methodBadge(result.rows)),
@@ -79,21 +68,16 @@ export function sheetView(sheet, result, { before, good = 0 } = {}) {
   const cell = (value, column, row) => {
     if (typeof value !== "string") {
       const was = earlier.get(keyOf(sheet, row, column));
-      return h(
-        value.best ? "td.numeric.winner" : "td.numeric",
-        number(value, { before: was, good, notes: result.notes }),
-      );
+      const shown = number(value, { before: was, good, notes: result.notes });
+      return h(value.best ? "td.numeric.winner" : "td.numeric", shown);
     }
     if (/^█+$/.test(value)) return h("td.bars", h("span.bar", { vars: { share: value.length / 20 } }));
     const kind = sheet.numeric[column] && column ? ".numeric" : "";
-    return column ? h(`td${kind}`, value) : h("th", { scope: "row" }, value);
+    return column ? h(`td${kind}`, value) : rowHead(value);
   };
   const heading = (text, column) => h(sheet.numeric[column] && column ? "th.numeric" : "th", { scope: "col" }, text);
-  const line = (row) =>
-    h(
-      "tr",
-      row.map((v, c) => cell(v, c, row)),
-    );
+  const cells = (row) => row.map((value, column) => cell(value, column, row));
+  const line = (row) => h("tr", cells(row));
   return [
     sheet.title && h("h3", sheet.title),
     h(
@@ -108,6 +92,10 @@ export function sheetView(sheet, result, { before, good = 0 } = {}) {
   ];
 }
 
+export function rowHead(...content) {
+  return h("th", { scope: "row" }, content);
+}
+
 /** A table with names down its first column and numbers in the others. A heading that is false is left out. */
 export function table(kind, headings, rows) {
   const heading = (text, column) => text && h(column ? "th.numeric" : "th", { scope: "col" }, text);
@@ -120,10 +108,8 @@ function keyedAnswers(sheet) {
 }
 
 function keyOf(sheet, row, column) {
-  const labels = row.slice(
-    0,
-    row.findIndex((value) => typeof value !== "string"),
-  );
+  const firstAnswer = row.findIndex((value) => typeof value !== "string");
+  const labels = row.slice(0, firstAnswer);
   return JSON.stringify([sheet.columns[column], labels, row[column].measure, row[column].params]);
 }
 

@@ -30,7 +30,7 @@ from oddsmith.decks.goldfish.exact.diagram.plain_kinds import (
 )
 from oddsmith.decks.goldfish.exact.diagram.pruning import Now, Pruning
 from oddsmith.decks.goldfish.question import TooRichToSolve
-from oddsmith.decks.goldfish.rules.conditions import DAMAGE_DEALT, Condition, Joint, Lookup, counts_in
+from oddsmith.decks.goldfish.rules.conditions import DAMAGE_DEALT, Condition, Lookup, chained, counts_in
 from oddsmith.decks.goldfish.rules.setting import Setting
 
 _SOURCES = {
@@ -143,19 +143,12 @@ class DiagramModel:
 
     def _test_for(self, condition: Condition) -> int:
         if condition not in self._conditions:
-            self._conditions[condition] = self._write_condition(condition)
+            self._conditions[condition] = chained(
+                condition, self._write_test, memory_layout.ALWAYS, memory_layout.NEVER
+            )
         return self._conditions[condition]
 
-    def _write_condition(
-        self, condition: Condition, yes: int = memory_layout.ALWAYS, no: int = memory_layout.NEVER
-    ) -> int:
-        if isinstance(condition, Joint):
-            first = yes if condition.every else no
-            for part in reversed(condition.parts):
-                first = self._write_condition(part, *((first, no) if condition.every else (yes, first)))
-            return first
-        if not isinstance(condition, Lookup):
-            return yes if condition else no
+    def _write_test(self, condition: Lookup, yes: int, no: int) -> int:
         axes, end = len(condition.counts), self._cells + len(condition.cells)
         _within(self._tests + 1, memory_layout.MAX_ROWS)
         _within(axes, memory_layout.AXES)

@@ -6,7 +6,7 @@ import { capital } from "../mistake.js";
 import { change, number } from "../number.js";
 import { Output } from "../output.js";
 import { card } from "../parts.js";
-import { find, footer, records, sheetView, summary, table, warnings } from "../result.js";
+import { find, footer, records, rowHead, sheetView, summary, table, warnings } from "../result.js";
 import { noVerdict } from "./gaps.js";
 import { ASKED_ELSEWHERE } from "./notices.js";
 import { pips } from "./pips.js";
@@ -69,22 +69,18 @@ export class Report {
       const answer = rows.get(name)?.[column];
       return answer && number(answer, { before: earlier.get(name)?.[column], good, notes: result.notes });
     };
-    const tile = ({ code, options: { card: name } }) =>
-      card(
+    const tile = ({ code, options: { card: name } }) => {
+      const { cost, turn } = rows.get(name);
+      const figure = (column, about) => shown(name, column) && h("div.figure", shown(name, column), h("span", about));
+      const counted = list.lands.length ? `from ${list.landsWord} alone` : "if drawn";
+      return card(
         TILES[code],
-        h("p.subject", name, " ", pips(rows.get(name).cost, list.rules), h("span", `on turn ${rows.get(name).turn}`)),
-        h(
-          "div.figures",
-          shown(name, "played") && h("div.figure", shown(name, "played"), h("span", "played out, with ramp")),
-          h(
-            "div.figure",
-            shown(name, "if drawn"),
-            h("span", list.lands.length ? `from ${list.landsWord} alone` : "if drawn"),
-          ),
-        ),
+        h("p.subject", name, " ", pips(cost, list.rules), h("span", `on turn ${turn}`)),
+        h("div.figures", figure("played", "played out, with ramp"), figure("if drawn", counted)),
         list.lands.length > 0 &&
           h("p.hint", `With enough ${list.landsWord}, the colours are there in `, shown(name, "colours"), "."),
       );
+    };
     if (informed) fill(this.#tiles, leads.map(tile), first.length > 0 && card(null, summary({ summary: first })));
     this.#tiles.inert = false;
     const name = leads[0]?.options.card;
@@ -107,10 +103,9 @@ export class Report {
 
 /** Each card's row, by its name: the commander, and then the hardest to cast first. */
 function cardRows(result) {
-  const faults = new Map(result ? records(result, "cards").map((row) => [row.card, row.fault]) : []);
-  return new Map(
-    result ? records(result, "curve").map((row) => [row.card, { ...row, fault: faults.get(row.card) }]) : [],
-  );
+  if (!result) return new Map();
+  const faults = new Map(records(result, "cards").map((row) => [row.card, row.fault]));
+  return new Map(records(result, "curve").map((row) => [row.card, { ...row, fault: faults.get(row.card) }]));
 }
 
 function landCharts(list, result, before) {
@@ -133,14 +128,7 @@ function curveTable(list, rows, shown, informed) {
       h(`td.numeric${row.fault === column ? ".fault" : ""}`, shown(row.card, column, good));
     return h(
       "tr",
-      h(
-        "th",
-        { scope: "row" },
-        row.card,
-        " ",
-        pips(row.cost, list.rules),
-        informed && row.fix && h("small", `Fix: ${row.fix}`),
-      ),
+      rowHead(row.card, " ", pips(row.cost, list.rules), informed && row.fix && h("small", `Fix: ${row.fix}`)),
       h("td.numeric", row.turn),
       metered(row["if drawn"], shown(row.card, "if drawn")),
       played && cell("played", 1),
@@ -164,16 +152,10 @@ function columnChart(answers, axis, label, { before, good, notes }) {
   const tallest = Math.max(...answers.map((answer) => answer.value));
   const column = (answer) => {
     const was = find(before, answer.measure, answer.params);
-    return h(
-      "li",
-      h(
-        "span.stalk",
-        number(answer, { notes, text: rounded(answer) }),
-        h("i", { vars: { share: answer.value / tallest } }),
-      ),
-      h("b", label(answer.params[axis])),
-      before && (change(answer, was, good) ?? h("span.change", "\u00a0")),
-    );
+    const bar = h("i", { vars: { share: answer.value / tallest } });
+    const stalk = h("span.stalk", number(answer, { notes, text: rounded(answer) }), bar);
+    const moved = before && (change(answer, was, good) ?? h("span.change", "\u00a0"));
+    return h("li", stalk, h("b", label(answer.params[axis])), moved);
   };
   return h("ol.columns", answers.slice(0, 10).map(column));
 }

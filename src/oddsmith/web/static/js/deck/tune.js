@@ -93,52 +93,24 @@ export class Tune extends Tool {
     const cardOf = (name) => list.main.find((one) => one.name === name);
     const fresh = (name) => around(cardOf(name));
     const edit = (act) => (value) => (act(value), this.#drawRows(), deck.changed());
-    const attributes = (label, kind) => ({ "aria-label": label, "data-key": label, class: kind });
+    const pick = (label, kind, options, chosen, act) =>
+      menu(options, chosen, edit(act), { "aria-label": label, "data-key": label, class: kind });
     state.varied = state.varied.filter(({ name }) => names.includes(name));
     if (!state.varied.length) state.varied = [fresh(names[0])];
     const row = (one, index) => {
-      const end = (key) =>
-        menu(
-          range(0, Math.max(one.high, Math.min(cardOf(one.name).most, Math.max(40, one.high + SPAN)))),
-          one[key],
-          edit((count) => (one[key] = count)),
-          attributes(`${key} ${index + 1}`, "count"),
-        );
-      const name = menu(
-        free(one.name),
-        one.name,
-        edit((chosen) => Object.assign(one, fresh(chosen))),
-        attributes(`Varied card ${index + 1}`, "subject"),
-      );
-      const remove = button(
-        "×",
-        edit(() => state.varied.splice(index, 1)),
-        "icon",
-        { "aria-label": `Stop varying ${one.name}` },
-      );
-      return h(
-        "div.clause",
-        h("span.joint", index ? "and" : "Vary"),
-        name,
-        "from",
-        end("low"),
-        "to",
-        end("high"),
-        state.varied.length > 1 && remove,
-      );
+      const counts = range(0, Math.max(one.high, Math.min(cardOf(one.name).most, Math.max(40, one.high + SPAN))));
+      const end = (key) => pick(`${key} ${index + 1}`, "count", counts, one[key], (count) => (one[key] = count));
+      const rename = (chosen) => Object.assign(one, fresh(chosen));
+      const name = pick(`Varied card ${index + 1}`, "subject", free(one.name), one.name, rename);
+      const drop = edit(() => state.varied.splice(index, 1));
+      const remove = button("×", drop, "icon", { "aria-label": `Stop varying ${one.name}` });
+      const joint = h("span.joint", index ? "and" : "Vary");
+      return h("div.clause", joint, name, "from", end("low"), "to", end("high"), state.varied.length > 1 && remove);
     };
-    const slack = menu(
-      [...free(state.slack), [null, "nothing: the size changes"]],
-      state.slack,
-      edit((name) => (state.slack = name)),
-      attributes("The card that makes room", "subject"),
-    );
-    const add = button(
-      "+ Vary another card",
-      edit(() => state.varied.push(fresh(free()[0]))),
-      "quiet",
-      { "data-key": "add" },
-    );
+    const slacks = [...free(state.slack), [null, "nothing: the size changes"]];
+    const slack = pick("The card that makes room", "subject", slacks, state.slack, (name) => (state.slack = name));
+    const vary = edit(() => state.varied.push(fresh(free()[0])));
+    const add = button("+ Vary another card", vary, "quiet", { "data-key": "add" });
     fill(
       this.#rows,
       state.varied.map(row),

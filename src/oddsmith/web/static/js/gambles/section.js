@@ -127,18 +127,12 @@ class GamblesSection {
       const table = await read("payoffs", content, { columns: JSON.stringify(columns) });
       if (table.choices) {
         const choice = ([label, chosen]) => button(label, () => this.#read(content, use, { ...columns, ...chosen }));
-        return fill(
-          this.#remarks,
-          h("p.warning", `${capital(table.question)}.`),
-          h("div.toolbar", table.choices.map(choice)),
-        );
+        const question = h("p.warning", `${capital(table.question)}.`);
+        return fill(this.#remarks, question, h("div.toolbar", table.choices.map(choice)));
       }
       use(table);
-      fill(
-        this.#remarks,
-        warnings(table),
-        table.notes.length > 0 && h("p.hint", table.notes.map(({ text }) => text).join(" ")),
-      );
+      const notes = table.notes.map(({ text }) => text).join(" ");
+      fill(this.#remarks, warnings(table), notes && h("p.hint", notes));
     } catch (mistake) {
       fill(this.#remarks, mistakeView(mistake, { where: mistake.place?.line > 1 && `line ${mistake.place.line}` }));
     }

@@ -43,10 +43,8 @@ export class CodeEditor {
 
   #number() {
     const numbers = range(1, this.area.value.split("\n").length);
-    fill(
-      this.#gutter,
-      numbers.map((line) => h(line === this.#faulty ? "div.faulty" : "div", line)),
-    );
+    const cells = numbers.map((line) => h(line === this.#faulty ? "div.faulty" : "div", line));
+    fill(this.#gutter, cells);
     this.#gutter.scrollTop = this.area.scrollTop;
   }
 }

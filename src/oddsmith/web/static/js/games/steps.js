@@ -4,7 +4,7 @@ import { button } from "../controls.js";
 import { focus, h } from "../dom.js";
 import { number } from "../number.js";
 import { Output } from "../output.js";
-import { find, records, table } from "../result.js";
+import { find, records, rowHead, table } from "../result.js";
 
 /** `state.steps` holds `{move, roll, next, lost}` for each step taken, and `state.move` the move whose roll is awaited. */
 export class Steps {
@@ -82,11 +82,7 @@ export class Steps {
     const line = (row) =>
       h(
         row.best === "1" ? "tr.winner" : "tr",
-        h(
-          "th",
-          { scope: "row" },
-          stepButton(row.move, () => choose(row), "choice", row === firstBest),
-        ),
+        rowHead(stepButton(row.move, () => choose(row), "choice", row === firstBest)),
         h("td.numeric", number({ ...row.value, best: false }, result)),
         h("td.numeric", row.best === "1" ? h("span.change.better", "best") : number(row["gives up"], result)),
       );
@@ -96,19 +92,12 @@ export class Steps {
   #outcomes(result) {
     const outcomes = outcomesOf(result, this.state.move);
     const rewarded = outcomes.some((row) => row.reward.value !== 0);
-    const line = (row) =>
-      h(
-        "tr",
-        h(
-          "th",
-          { scope: "row" },
-          stepButton(row.roll || "this", () => this.#take(result, row), "choice"),
-          h("small", parts(row.next).join(", ")),
-        ),
-        [row.chance, rewarded && row.reward, row.value].map(
-          (answer) => answer && h("td.numeric", number(answer, result)),
-        ),
-      );
+    const cell = (answer) => answer && h("td.numeric", number(answer, result));
+    const line = (row) => {
+      const take = stepButton(row.roll || "this", () => this.#take(result, row), "choice");
+      const next = h("small", parts(row.next).join(", "));
+      return h("tr", rowHead(take, next), [row.chance, rewarded && row.reward, row.value].map(cell));
+    };
     const roll = () => {
       let luck = Math.random();
       this.#take(result, outcomes.find((row) => (luck -= row.chance.value) < 0) ?? outcomes.at(-1));
