@@ -17,7 +17,8 @@ from oddsmith.decks.counting.opening_hands import Dealer
 from oddsmith.decks.goldfish.development import turn_weights, usual_pace
 from oddsmith.decks.goldfish.player import learning
 from oddsmith.decks.goldfish.player.agent import HIDDEN, MAX_FEATURES
-from oddsmith.decks.goldfish.player.features import OUTPUT_ROWS, OWN, WEIGHTS_FOLDER, Weights, shipped, untrained
+from oddsmith.decks.goldfish.player.card_traits import OWN
+from oddsmith.decks.goldfish.player.features import OUTPUT_ROWS, WEIGHTS_FOLDER, Weights, shipped, untrained
 from oddsmith.decks.goldfish.player.simulator import Simulator
 from oddsmith.decks.goldfish.setting.goal_parts import development
 from oddsmith.decks.goldfish.setting.setting import Setting

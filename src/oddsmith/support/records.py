@@ -31,6 +31,7 @@ Singles = NDArray[np.float32]
 WORD = 8  # bytes
 VECTOR = 32
 
+_CACHE_LINE = 64  # bytes
 _DATA = 4  # the place of the pointer to the numbers, among the fields of one of numba's arrays
 
 _NUMBERS = {int: np.int64, float: np.float64}
@@ -60,7 +61,13 @@ def offset(record: type, name: str) -> int:
 
 def blanks(record: type[R], count: int) -> list[R]:
     """An array of records of zeros. The system gives it memory only as it is touched."""
-    return cast(list[R], np.zeros(count, layout(cast(type, record))).view(np.recarray))
+    return cast(list[R], _zeros(layout(cast(type, record)), count))
+
+
+def _zeros(dtype: np.dtype[np.void], count: int) -> Any:
+    """They begin at the start of a cache line."""
+    memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.recarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
 
 
 def blank(record: type[R]) -> R:
@@ -68,7 +75,9 @@ def blank(record: type[R]) -> R:
 
 
 def copied(record: R) -> R:
-    return cast(R, np.array([record]).view(np.recarray)[0])
+    records = _zeros(cast(Any, record).dtype, 1)
+    records[0] = record
+    return cast(R, records[0])
 
 
 def _primitive(result: Callable[..., Any], code: Callable[..., Any]) -> Callable[[F], F]:

@@ -64,6 +64,10 @@ SPELLS = {
         f"Choose(Cards('', 'hand'), 2)\n{DISCARD_IT}\nKeep(Count(Cards('#land', 'any', ['it'])))\nDraw(2)\n"
         "Gain('life', NOTED)"
     ),
+    "Return a land you control to its owner's hand. If another Desert was returned this way, draw a card.": (
+        "Choose(Cards('#land'))\nMove(IT, 'hand')\nKeep(Count(Cards('#type_desert', 'any', ['not this', 'it'])))\n"
+        "If(NOTED, [Draw(1)])"
+    ),
     "Choose one —\n• Counter target spell.\n• Draw a card.\n• You gain 2 life.": (
         "Modes([[Draw(1)], [Gain('life', 2)]])"
     ),

@@ -15,6 +15,7 @@ import numpy as np
 from oddsmith.answers import Answer, Params
 from oddsmith.decks.goldfish.hand_choice import best_parting
 from oddsmith.decks.goldfish.match import Match, match_for
+from oddsmith.decks.goldfish.play_notes import remarks
 from oddsmith.decks.goldfish.player.games import FORESEEN, GAVE_UP, VALUE
 from oddsmith.decks.goldfish.player.learning import Budget, taught
 from oddsmith.decks.goldfish.player.opening import FREE
@@ -35,7 +36,7 @@ _FIRST_ROUND = 1_000
 _MOST_BATCHES = 2_000  # in a round
 _FOR_ADVICE = Budget(600_000)  # Advice rests on differences, which hardly change with longer learning.
 _STEPS_FOR_TURNS = 40_000_000  # the most that go on narrowing the chance of each kill turn
-_PILOT = 1_000
+_PILOT, _GLIMPSE = 1_000, 500  # games
 _PILOT_SEED = 1 << 60
 _SEER_TRIAL, _HOPELESS = 25, 0.7  # games, and the share of its searches that run out at which the seer stops
 _SEER_SHARE = 0.15  # The seer gets this much of the steps that the player takes, and at least one batch of games.
@@ -102,7 +103,9 @@ def version_of(match: Match, line: Line) -> Version:
     return version
 
 
-def skill_for(match: Match, games: int | None = None, jobs: int | None = None) -> Skill:
+def skill_for(
+    match: Match, games: int | None = None, jobs: int | None = None, watch: Callable[[], None] | None = None
+) -> Skill:
     """The player learns from hands of its own, whatever hand the question names, so its skill cannot depend on that."""
     if match.case.question.chart:
         match.simulator.adopt(skill := skill_for(match.uncharted, games, jobs))
@@ -113,13 +116,13 @@ def skill_for(match: Match, games: int | None = None, jobs: int | None = None) -
     ]
     question = match.case.question
     budget = _FOR_ADVICE if question.usual and not question.goal else Budget()
-    return taught(match.simulator, versions, budget._replace(games_to_come=games or 0), jobs)
+    return taught(match.simulator, versions, budget._replace(games_to_come=games or 0), jobs, watch)
 
 
 def prepare(case: Case, games: int | None = None, jobs: int | None = None) -> Plan:
     """The player learns for longer if it is to play many `games`."""
     match = match_for(case)
-    skill = skill_for(match, games, jobs)
+    skill = skill_for(match, games, jobs, partial(_show_so_far, match))
     moves = [_moves(match, deck) for deck in range(len(case.decks))]
 
     def pilot(line: Line) -> float:
@@ -130,6 +133,12 @@ def prepare(case: Case, games: int | None = None, jobs: int | None = None) -> Pl
         for deck, some in enumerate(moves)
     ]
     return Plan(skill, (*heads, *(line for some in moves if len(some) > 1 for line in some)))
+
+
+def _show_so_far(match: Match) -> None:
+    """Report what a player who is still learning gets."""
+    sample = Sample.of(*match.simulator.values(version_of(match, Line(0)), _PILOT_SEED, range(_GLIMPSE)))
+    estimate(Scale.of(match, 0).answer(None, {}, sample).held_back(remarks(match).held_back_by))
 
 
 def _moves(match: Match, deck: int) -> list[Line]:

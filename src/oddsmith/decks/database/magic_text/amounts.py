@@ -334,9 +334,10 @@ CONDITIONS: Wordings[Amount] = Wordings(
         f"<them> has {STAT} <bound>": lambda them, stat, bound: _compared(Count(_known(them), stat), bound),
         "creatures you control have total power <bound>": lambda bound: _compared(Count(CREATURES, "power"), bound),
         "<them>(?: is| was|'s)(n't| not)? (?:an? )?<noun>": _is,
-        "(?:an? |another |at least one |one or more )<noun> (?:is|was|were|are) (discarded|sacrificed|exiled"
-        "|milled|returned) "
-        "this way": lambda noun, verb: Count(being(replace(noun.cards, zone="any"), MOVED + verb)),
+        "(?:an? |at least one |one or more |(?=another ))<noun> (?:is|was|were|are) "
+        "(discarded|sacrificed|exiled|milled|returned) this way": lambda noun, verb: Count(
+            being(replace(noun.cards, zone="any"), MOVED + verb)
+        ),
         "an? <noun> is revealed this way": lambda noun: Count(replace(noun.cards, zone="shown")),
         "x is <bound>": lambda bound: _compared(X, bound),
         "<amount> (?:is|was) <bound>": _compared,

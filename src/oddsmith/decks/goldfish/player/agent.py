@@ -3,12 +3,12 @@
 from collections.abc import MutableSequence, Sequence
 from typing import Annotated
 
-from oddsmith.decks.goldfish.rules.rulebook import MAX_FACES, MAX_TURN
+from oddsmith.decks.goldfish.rules.rulebook import COLOURS, MAX_FACES, MAX_ROWS, MAX_TURN
 from oddsmith.decks.goldfish.rules.state import MAX_KINDS, Move, State
 from oddsmith.support.records import VECTOR, Bytes, Floats, Ints, Long, Longs, Short, Shorts, Singles
 
 HIDDEN = VECTOR  # units in the network's one hidden layer
-MAX_FEATURES = 20_000
+MAX_FEATURES = 30_000
 MAX_LINKS = 300_000
 MAX_ACTIVE = 224  # features of one state
 MAX_TRACE = 80  # positions of one game that are learnt from
@@ -30,12 +30,8 @@ COLOUR_LEVELS = 4
 GAPS = 7  # from 2 mana to spare, to 4 short
 FITS = 3  # the colours are on the board, or come with the lands in hand, or are missing
 ROLES = 6  # of a spell in hand; `card_traits` lists them
-SPANS = 4  # turns left
 DAMAGE_LEVELS = 26
-DEMANDS = 8  # sets of colours, each of which must supply some of the symbols in the target's cost
-LACKS = 4  # by how many sources the worst of those sets falls short
-TOP_LEVELS = 4  # known cards on top of the library
-SEEN_LEVELS = 10  # cards that may still be seen
+TOP_PLACES = 3  # that are told apart among the known cards on top of the library
 TALLIES, TALLY_LEVELS = 12, 4
 LIFE_LEVELS = 6
 CHARGE_LEVELS = 4
@@ -44,15 +40,17 @@ CHARGE_LEVELS = 4
 class Summary:
     """What one copy of a face adds to the summaries of a state.
 
-    A count for each colour, or for each of the target's demands, takes one byte of a number, so that one addition sums
-    them all. That is most of the work of reading a state.
+    A count for each colour takes one byte of a number, as in a `supply`, so that one addition sums them all. That is
+    most of the work of reading a state.
     """
 
     colours: int  # that it makes on the board
     land_colours: int  # that it could make as a land
     pips: int
-    covers: int  # the mana that it makes on the board in each of the target's demands
-    may_cover: int  # the same, if it were played
+    supply: int  # that it gives on the board, on later turns
+    supply_now: int  # and now, if it is untapped
+    land_later: int  # the same two, if it is played as a land
+    land_now: int
     held_prior: float  # a rule of thumb, which guides the first games and breaks ties
     fielded_prior: float
     burn: Long
@@ -61,14 +59,36 @@ class Summary:
     once: Short  # mana that uses it up
     land: Short
     ready: Short  # the mana that it makes on the turn that it is played as a land, if that is sure
-    ramp: Short  # the mana that it brings as a spell
-    sees: Short  # the cards that it shows as a spell; a search for a card of the goal counts as many
+    land_shows: Short  # cards, as it enters
+    shuffles: Short  # 1 if it can shuffle the library for next to nothing
     price: Short
     earns: Short  # 1 if the goal rewards the mana that is spent on it
     role: Short  # 0 unless it is a spell
 
 
+class Aid:
+    """What a card can do toward casting the target, for its `cost`, or what an ability in progress will still do."""
+
+    cost: int
+    now: int  # the supply that it adds on this turn
+    later: int  # and on each later one
+    land: int  # the supply of the land that it finds for the hand
+    tutors: Short  # 1 if it finds the target
+    shows: Short  # cards
+    shows_next: Short  # of those, the cards that come after the step in progress
+    takes_target: Short  # 1 if the target can be taken from among those that it shows
+    takes_lands: Short
+    returns: Short  # cards that it puts back on top
+    rank: Short  # The lowest is used first. It is 0 for a card that is no aid.
+
+
 class Agent:
+    # These come first, so that no row straddles more of the processor's cache lines than it must.
+    embedding: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
+    parameter: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
+    gradient: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
+    parameter_gradient: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
+
     counts_casts: int  # 1 if the goal asks only for spells to be cast, so that it is met as soon as it holds
     squashed: int  # 1 if the value is a chance
     unit: float  # the size of a typical difference in value
@@ -82,9 +102,20 @@ class Agent:
     rate: float  # the step size of learning
 
     summary: Annotated[Sequence[Summary], MAX_FACES]
+    waits_at: Annotated[Shorts, MAX_ROWS]  # by step: its number among those at which a plan can end, or 0
+
+    # For the forecast. `target` fills these in.
     target: int  # the face of the dearest card that the goal asks for, or -1
-    demands: int
-    demand: Annotated[Ints, DEMANDS]  # the target's symbols that need a colour of each set
+    target_cost: int
+    aid: Annotated[Sequence[Aid], 2 * MAX_FACES]  # for each face, from the hand and then from the board
+    floating: Annotated[Ints, 1 << COLOURS]  # the supply of one mana that may be any of these colours
+    pending: Annotated[Sequence[Aid], MAX_ROWS]  # by step
+    finds_target: Annotated[Shorts, MAX_KINDS]  # 1 for the target's kind, and for those that can search for it
+    gain: Annotated[Ints, (2, 3, MAX_KINDS)]  # what drawing a kind adds to the last turn's supply; see `outlook`
+    cantrip_share: float  # of the deck
+    cantrip_shows: float  # cards, on average
+    boost_share: float  # the share of the deck that brings more mana than a land drop does
+
     colours: int  # the colours that matter, as bits
     damage_step: int  # the damage that one level stands for; 0 if damage does not matter
     counts_life: int
@@ -105,8 +136,13 @@ class Agent:
     colour_features: int
     gap_features: int
     target_features: int
-    lack_features: int
-    reach_features: int
+    miss_features: int
+    dig_features: int
+    odds_features: int
+    part_odds_features: int
+    idle_features: int
+    card_plight_features: int
+    step_plight_features: int
     top_features: int
     sight_features: int
     damage_features: int
@@ -116,16 +152,12 @@ class Agent:
     features: int
     parameters: int
     output: Annotated[Singles, (MAX_TURN + 1, HIDDEN + 1)]  # by the turns left; the last is the bias
-    embedding: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
     first_link: Annotated[Longs, MAX_FEATURES + 1]
     link: Annotated[Longs, MAX_LINKS]
     link_weight: Annotated[Singles, MAX_LINKS]
-    parameter: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
 
     # For learning, which one thread does.
-    gradient: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
     touched: Annotated[Bytes, MAX_FEATURES]
-    parameter_gradient: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
     parameter_touched: Annotated[Bytes, MAX_FEATURES]
     parameter_scale: Annotated[Floats, MAX_FEATURES]
     output_gradient: Annotated[Singles, (MAX_TURN + 1, HIDDEN + 1)]
@@ -179,6 +211,10 @@ class Node:
 
 
 class Desk:
+    hidden: Annotated[Singles, HIDDEN]
+    swing: Annotated[Singles, HIDDEN]  # the revealed card's weights for luck, less the mean card's
+    products: Annotated[Singles, HIDDEN]
+
     visited: int  # states, by which all budgets go
     foreseen: int  # the same, by the seer
     watching: int  # 1 if `castable` is being kept
@@ -195,9 +231,6 @@ class Desk:
     dealt: Annotated[Ints, MAX_HAND]
 
     sight: Sight
-    hidden: Annotated[Singles, HIDDEN]
-    swing: Annotated[Singles, HIDDEN]  # the revealed card's weights for luck, less the mean card's
-    products: Annotated[Singles, HIDDEN]
     copies: Annotated[Bytes, MAX_FACES * PLACES]  # all 0 between uses
     counted: Annotated[Longs, MAX_ACTIVE]
     spells: Annotated[Longs, MAX_ACTIVE]

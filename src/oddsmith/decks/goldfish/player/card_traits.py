@@ -27,10 +27,11 @@ from oddsmith.decks.goldfish.setting.setting import Setting
 
 Traits = dict[str, float]
 
+OWN = "own "  # begins the name of a trait that belongs to one card or step of one deck
+
 WANTED, SCORING, RAMP, CARDS, OTHER = range(1, ROLES)
 
 _VARYING = 2  # what an amount that varies is taken to be
-_SEARCH_SEES = 6  # as how many cards a search for a card of the goal counts
 _ON_PLAYING = (book.ENTERS, book.CAST)
 
 
@@ -45,9 +46,48 @@ def size(amount: Expression) -> int:
     return amount if isinstance(amount, int) else _VARYING
 
 
+def up_to(name: str, level: int, weight: float = 0.5) -> Traits:
+    """A number as steps, so that neighbouring values share most of what is learnt."""
+    return {f"{name} {step}": weight for step in range(1, level + 1)}
+
+
+def shown_by(steps: Iterable[Step]) -> int:
+    """The cards that these steps draw or look at."""
+    return max(0, sum(size(step.amount) for step in steps if step.action in (book.DRAW, book.LOOK)))
+
+
 def enters_tapped(side: Side) -> list[Expression]:
     """The conditions on which it does."""
     return [each.needs for each in side.abilities if each.sort == book.ENTERS_TAPPED]
+
+
+def is_slow(side: Side) -> bool:
+    """True for a permanent that cannot tap on the turn that it comes."""
+    return side.starts_sick or enters_tapped(side) == [1]
+
+
+def is_used_up(ability: Ability) -> bool:
+    """True if its price is its own card."""
+    return ability.sacrifices or any(step.action == book.MOVE and step.acts_on("this") for step in ability.price)
+
+
+def puts_tapped(step: Step) -> bool:
+    return step.action == book.MOVE and step.zone == zone.BOARD and step.other != 0
+
+
+def fetches_tapped(side: Side) -> bool:
+    """True for a land such as Evolving Wilds, whose only mana is that of a land which it puts in tapped."""
+    steps = [step for each in side.abilities for step in steps_of(each)]
+    return any(map(puts_tapped, steps)) and not any(step.action == book.ADD_MANA for step in steps)
+
+
+def _searches(ability: Ability) -> bool:
+    return any(step.action == book.SEARCH for step in ability.steps)
+
+
+def costs_a_zone(ability: Ability) -> bool:
+    """True if its price is the whole hand or the like, as that of Lion's Eye Diamond is."""
+    return any(step.action == book.MOVE and step.cards and not step.cards.names_pieces for step in ability.price)
 
 
 def _distinct(colours: str) -> str:
@@ -96,10 +136,10 @@ class CardTraits:
         best, colours, extra = 0, "", Yield()
         for ability in all_abilities(side):
             if ability.sort in (book.MANA, book.ACTIVATED) and ability.zones & (ON_BOARD | 1 << zone.ASIDE):
-                made = self.made(ability, deep)
-                used_up = ability.sacrifices or (ability.sort == book.ACTIVATED and not ability.taps)
+                made = self.made_by(ability.steps, deep)
+                used_up = is_used_up(ability) or (ability.sort == book.ACTIVATED and not ability.taps)
                 if made.mana > ability.cost.total or (made.mana and best):
-                    best = max(best, (made.mana - ability.cost.total) * (not used_up or self._finds_land(ability)))
+                    best = max(best, (made.mana - ability.cost.total) * (not used_up or _searches(ability)))
                     colours += made.colours if made.mana > ability.cost.total or ability.cost.total == 1 else ""
             elif ability.sort == book.EXTRA_MANA:
                 extra = Yield(len(ability.mana), "".join(ability.mana))
@@ -119,30 +159,35 @@ class CardTraits:
                 )
         return Yield(best + extra.mana, _distinct(colours) + extra.colours)
 
-    @staticmethod
-    def _finds_land(ability: Ability) -> bool:
-        return any(step.action == book.SEARCH for step in ability.steps)
+    def as_land(self, kind: Kind, play: Ability) -> Yield:
+        """The mana that a land is good for in each turn after it is played."""
+        lasting = self.lasting(kind[play.face])
+        return lasting if lasting.mana else self.brings(kind, play)
 
     def once(self, side: Side) -> int:
         """The mana that a permanent gives as it is used up."""
         spent = (
-            each for each in side.abilities if each.sort in (book.MANA, book.ACTIVATED) and not self._finds_land(each)
+            each
+            for each in side.abilities
+            if each.sort in (book.MANA, book.ACTIVATED) and not _searches(each) and not costs_a_zone(each)
         )
         return max(
-            (self.made(each, False).mana - each.cost.total for each in spent if each.sacrifices or not each.taps),
+            (
+                self.made_by(each.steps, False).mana - each.cost.total
+                for each in spent
+                if is_used_up(each) or not each.taps
+            ),
             default=0,
         )
 
-    def made(self, ability: Ability, deep: bool = True) -> Yield:
-        """The mana that an ability brings, at once or as permanents."""
-        return self._made(ability.steps, deep)
-
-    def _made(self, steps: tuple[Step, ...], deep: bool) -> Yield:
+    def made_by(self, steps: tuple[Step, ...], deep: bool = True) -> Yield:
+        """The mana that some steps bring, at once or as permanents, but for mana that the goal's cards cannot use."""
         mana, colours = 0, ""
         for at, step in enumerate(steps):
             found = Yield()
             if step.action == book.ADD_MANA:
-                found = Yield(size(step.amount), step.subject[0])
+                colours_made, only_for = step.subject
+                found = Yield(size(step.amount), colours_made) if only_for & self.sought or not self.sought else found
             elif step.action == book.CREATE and deep:
                 token = self.kinds[self.packing.kind[step.subject]][0]
                 lasting = self.lasting(token, False)
@@ -155,7 +200,7 @@ class CardTraits:
             elif step.action == book.ADD_LANDS:
                 found = Yield(1)
             elif step.branches:
-                each = [self._made(branch, deep) for branch in step.branches]
+                each = [self.made_by(branch, deep) for branch in step.branches]
                 found = Yield(max(one.mana for one in each), "".join(one.colours for one in each))
             mana, colours = mana + found.mana, colours + found.colours
         return Yield(mana, _distinct(colours))
@@ -176,9 +221,12 @@ class CardTraits:
         own = (each for each in kind[play.face].abilities if each.own and each.sort in _ON_PLAYING)
         return [play, *own] if play.sort == book.PLAY else [play]
 
+    def steps_on_playing(self, kind: Kind, play: Ability) -> list[Step]:
+        return [step for each in self.on_playing(kind, play) for step in steps_of(each)]
+
     def burn(self, kind: Kind, play: Ability) -> int:
         side = kind[play.face]
-        steps = (step for each in self.on_playing(kind, play) for step in steps_of(each))
+        steps = self.steps_on_playing(kind, play)
         hasty = side.power * bool(side.traits & zone.HASTE and play.sort == book.PLAY)
         return hasty + sum(
             min(size(step.amount), 4 * self.damage_unit) for step in steps if step.action in (book.DAMAGE, book.PUMP)
@@ -186,7 +234,7 @@ class CardTraits:
 
     def brings(self, kind: Kind, play: Ability) -> Yield:
         """All the mana that a play brings."""
-        each = [self.made(ability) for ability in self.on_playing(kind, play)]
+        each = [self.made_by(ability.steps) for ability in self.on_playing(kind, play)]
         side = kind[play.face]
         if play.sort == book.PLAY and side.permanent:
             each += (
@@ -195,17 +243,8 @@ class CardTraits:
             )
         return Yield(sum(one.mana for one in each), _distinct("".join(one.colours for one in each)))
 
-    def sees(self, kind: Kind, play: Ability) -> int:
-        """The cards that a play shows, those of its tokens included."""
-        steps = [step for each in self.on_playing(kind, play) for step in steps_of(each)]
-        tokens = [self.kinds[self.packing.kind[step.subject]][0] for step in steps if step.action == book.CREATE]
-        steps += [step for token in tokens for each in token.abilities for step in steps_of(each)]
-        finds = any(step.action == book.SEARCH and step.cards and step.cards.members & self.sought for step in steps)
-        shown = sum(size(step.amount) for step in steps if step.action in (book.DRAW, book.LOOK))
-        return _SEARCH_SEES if finds else max(0, min(shown, _SEARCH_SEES - 1))
-
     def role(self, kind: Kind, play: Ability) -> int:
-        steps = [step for each in self.on_playing(kind, play) for step in steps_of(each)]
+        steps = self.steps_on_playing(kind, play)
         scores = play.feeds or self.burn(kind, play) or kind[play.face].power or any(kind[play.face].printed[1:2])
         cards = any(step.action in (book.DRAW, book.LOOK, book.SEARCH) for step in steps)
         roles = {WANTED: self.is_wanted(kind), RAMP: self.brings(kind, play).mana, SCORING: scores, CARDS: cards}
@@ -237,7 +276,7 @@ class CardTraits:
 
     def of_play(self, kind: Kind, play: Ability) -> Traits:
         side, brought, price = kind[play.face], self.brings(kind, play), min(play.cost.total, 8)
-        steps = [step for each in self.on_playing(kind, play) for step in steps_of(each)]
+        steps = self.steps_on_playing(kind, play)
         tapped = enters_tapped(side)
         traits = self.doings(steps, self.own(side)) | self.colour_traits(brought.colours, 1.0)
         traits |= {

@@ -14,9 +14,11 @@ from zlib import crc32
 import numpy as np
 
 from oddsmith.decks.goldfish.player import agent as sizes
+from oddsmith.decks.goldfish.player import target_features
 from oddsmith.decks.goldfish.player.agent import COPIES, HIDDEN, Agent
 from oddsmith.decks.goldfish.player.card_traits import (
     CARDS,
+    OWN,
     RAMP,
     SCORING,
     WANTED,
@@ -24,17 +26,18 @@ from oddsmith.decks.goldfish.player.card_traits import (
     Traits,
     enters_tapped,
     tally_trait,
+    up_to,
 )
+from oddsmith.decks.goldfish.player.supply import DEMANDS, total
+from oddsmith.decks.goldfish.player.target import Target
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zone
 from oddsmith.decks.goldfish.setting.goal_parts import Goal
-from oddsmith.decks.goldfish.setting.linking_effects import demands
 from oddsmith.decks.goldfish.setting.model import Ability, Kind, Side
 from oddsmith.decks.goldfish.setting.setting import Setting
 from oddsmith.decks.goldfish.setting.tables import Row, fill, within
 from oddsmith.support.records import Singles, blank
 
-OWN = "own "
 OUTPUT_ROWS = 9  # With more turns left than this, the output weights start as those for this many.
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
@@ -71,17 +74,12 @@ def shipped(sort: str) -> Weights:
         return Weights(dict(zip(names, stored["parameters"].astype(np.float32), strict=True)), stored["output"])
 
 
-def _up_to(name: str, level: int) -> Traits:
-    """A number as steps, so that neighbouring values share most of what is learnt."""
-    return {f"{name} {step}": 0.5 for step in range(1, level + 1)}
-
-
 def _named(name: str, traits: Traits, scale: float = 1) -> Traits:
     return {f"{name} {trait}": weight * scale for trait, weight in traits.items() if weight}
 
 
 def _covers_demand(demand: int, summary: Row) -> bool:
-    return bool(summary["may_cover"] >> 8 * demand & 255)
+    return total(summary["land_later"] >> 8 * demand) > 0
 
 
 def _has_role(role: int, summary: Row) -> bool:
@@ -104,7 +102,7 @@ class _Describer:
         wanted = [at for at, spell in enumerate(self.spells) if spell and self.traits.is_wanted(self.faces[at][1])]
         agent.target = max(wanted, key=lambda at: self._price(self.spells[at]), default=-1)
         target = self.spells[agent.target] if wanted else None
-        self.demands = demands(self._pips(target))[-sizes.DEMANDS :] if target else []
+        self.target = Target(self.traits, self.faces[agent.target][0], target) if target else None
 
     def _price(self, spell: Ability | None) -> int:
         return spell.cost.total + spell.cost.xs if spell else 0
@@ -123,15 +121,12 @@ class _Describer:
     def _bytes(self, colours: Iterable[str]) -> int:
         return sum(1 << 8 * self.packing.colours.index(colour) for colour in colours if colour in self.packing.colours)
 
-    def _covers(self, mana: int, colours: str) -> int:
-        each = (max(1, min(mana, 2)) * bool(among & set(colours)) for among, _ in self.demands)
-        return sum(made << 8 * at for at, made in enumerate(each))
-
     def summary(self, side: Side, kind: Kind, spell: Ability | None) -> Row:
         traits = self.traits
         lasting, once = traits.lasting(side), max(0, traits.once(side))
         row: Row = {"colours": self._bytes(lasting.colours), "mana": min(lasting.mana, 8), "once": min(once, 8)}
-        row |= {"covers": self._covers(*lasting), "worth": side.printed[1] if side.printed else 0}
+        row["worth"] = side.printed[1] if side.printed else 0
+        row |= self.target.summary(kind, side) if self.target else {}
         row["fielded_prior"] = 0.6 + lasting.mana + 0.2 * once + 0.05 * len(set(lasting.colours))
         plays = [each for each in side.abilities if each.sort == book.PLAY]
         lands = [traits.lasting(kind[each.face]) for each in plays if each.land]
@@ -140,22 +135,15 @@ class _Describer:
         row |= {"land": inks, "land_colours": self._bytes(set(colours)), "held_prior": 0.5 * bool(plays)}
         untapped = (kind[each.face] for each in plays if each.land and enters_tapped(kind[each.face]) != [1])
         row["ready"] = max((min(max(1, traits.lasting(land).mana), 8) for land in untapped), default=inks and not lands)
-        row["may_cover"] = self._covers(max((each.mana for each in lands), default=0), colours)
         if spell:
-            brought = traits.brings(kind, spell)
             row |= {
                 "role": traits.role(kind, spell),
                 "price": min(self._price(spell), 99),
                 "burn": traits.burn(kind, spell),
-                "sees": 0 if traits.is_wanted(kind) else traits.sees(kind, spell),
-            }
-            row |= {
                 "pips": self._bytes(pip for pip in self._pips(spell) if len(pip) == 1),
-                "ramp": 0 if lands else max(0, min(brought.mana, 8)),
             }
             earns = any(step.action == book.SCORE for step in spell.feeds) or row["worth"] > 0
             row["earns"] = earns if self.setting.goal.mean else row["role"] == SCORING
-            row["may_cover"] |= self._covers(*brought)
         row["held_prior"] += traits.is_wanted(kind)
         return row
 
@@ -195,7 +183,8 @@ class _Describer:
                 cards += shared, *[{} if alone else shared | again] * (COPIES - 1)
         agent.card_features = self.family(cards)
         agent.next_features = self.family(
-            _named("next", each, 0.7) | {f"{OWN}next {at}": _OWN} for at, each in enumerate(held)
+            _named("next" + " later" * place, each, 0.7) | {f"{OWN}next {at} {place}": _OWN}
+            for (at, each), place in product(enumerate(held), range(sizes.TOP_PLACES))
         )
         agent.charge_features = self.family(
             {f"charges {level}": 0.5, f"{OWN}charges {at} {level}": _OWN} if side.abilities else {}
@@ -213,7 +202,9 @@ class _Describer:
         def share(counts: Callable[[Row], object]) -> float:
             return sum(many for row, many in cards if counts(row)) / sum(copies)
 
-        covering = (share(partial(_covers_demand, at)) for at in range(len(self.demands)))
+        covering = (
+            share(partial(_covers_demand, at)) for at in range(1, DEMANDS) if total(self.agent.target_cost >> 8 * at)
+        )
         traits = {
             "lands": 6 * (share(lambda row: row["land"]) - 0.37),
             "tapped lands": 6 * share(lambda row: row["land"] and not row["ready"]),
@@ -239,7 +230,7 @@ class _Describer:
         rest = self.traits.doings(steps[first + (action in (book.DRAW, book.LOOK)) : end], 0)
         return (
             _named("then", rest | {"mana": min(mana, 3)}, 0.7)
-            | _up_to(f"at {action}", left + 1)
+            | up_to(f"at {action}", left + 1)
             | {f"{OWN}step {first}": _OWN}
         )
 
@@ -249,7 +240,8 @@ class _Describer:
             self.summary(side, kind, spell) for (side, kind), spell in zip(self.faces, self.spells, strict=True)
         ]
         fill(agent.summary, summaries, "faces of cards")
-        agent.demands, agent.demand[: len(self.demands)] = len(self.demands), [many for _, many in self.demands]
+        if self.target:
+            self.describe_target(self.target, summaries)
         influence = "".join(str(tally.name)[-1] for tally in self.packing.tallies if "influence" in str(tally.name)[:9])
         agent.colours, agent.counts_life = (
             self.packing.mask("".join(setting.reads.colours) + influence),
@@ -277,28 +269,42 @@ class _Describer:
         )
         agent.part_features = self.family({"part met": 1, f"{OWN}part {at}": 1} for at in range(rules.parts))
         agent.tally_features = self.family(
-            _up_to(f"tally {tally_trait(tally, self.traits.aimed)}", level + 1) | _up_to(f"{OWN}tally {at}", level + 1)
+            up_to(f"tally {tally_trait(tally, self.traits.aimed)}", level + 1) | up_to(f"{OWN}tally {at}", level + 1)
             for (at, tally), level in product(
                 enumerate([*self.packing.tallies][: sizes.TALLIES]), range(sizes.TALLY_LEVELS)
             )
         )
         self.describe_summaries({row["role"] for row in summaries if "role" in row})
 
+    def describe_target(self, target: Target, summaries: list[Row]) -> None:
+        agent, steps = self.agent, self.packing.written
+        target.fill_in(agent, self.faces, summaries)
+        ends = [at for at, step in enumerate(steps) if step.action in (book.DRAW, book.LOOK, book.MAIN)]
+        agent.waits_at[ends] = range(1, len(ends) + 1)
+        cards = [
+            f"{place} {row.get('role', 0)} {row['land']} {row['shuffles']} {aid.shows > 0} {aid.returns > 0}"
+            * bool(side is kind[0] if place == "held" else side.permanent or side.number < 0)
+            for at, ((side, kind), row) in enumerate(zip(self.faces, summaries, strict=True))
+            for place, aid in (("held", agent.aid[2 * at]), ("fielded", agent.aid[2 * at + 1]))
+        ]
+        waits = (f"at {steps[at].action} {at in self.packing.turn_rows} {agent.pending[at].returns > 0}" for at in ends)
+        target_features.describe(agent, self.family, cards, ["", *waits])
+
     def describe_summaries(self, roles: set[int]) -> None:
         agent, levels = self.agent, range(sizes.COLOUR_LEVELS)
         agent.mana_features = self.family(
-            _up_to(*pair) for pair in product(("mana", "now", "later"), range(sizes.MANA_LEVELS))
+            up_to(*pair) for pair in product(("mana", "now", "later"), range(sizes.MANA_LEVELS))
         )
-        agent.spending_features = self.family(_up_to("spendable", mana) for mana in range(sizes.MANA_LEVELS))
+        agent.spending_features = self.family(up_to("spendable", mana) for mana in range(sizes.MANA_LEVELS))
         agent.land_features = self.family(
-            {**_up_to("lands", lands), "drop": drop, "can drop": drop and lands > 0}
+            {**up_to("lands", lands), "drop": drop, "can drop": drop and lands > 0}
             for lands, drop in product(range(sizes.LAND_LEVELS), range(2))
         )
         ranks = [*map(self.traits.colours.index, self.packing.colours), *range(len(self.packing.colours), book.COLOURS)]
         agent.colour_features = self.family(
-            _up_to(f"have {ranks[colour]}", have)
-            | _up_to(f"coming {ranks[colour]}", min(3, have + coming))
-            | _up_to(f"open {ranks[colour]}", now)
+            up_to(f"have {ranks[colour]}", have)
+            | up_to(f"coming {ranks[colour]}", min(3, have + coming))
+            | up_to(f"open {ranks[colour]}", now)
             if agent.colours >> colour & 1
             else {}
             for colour, have, coming, now in product(range(book.COLOURS), levels, levels, range(3))
@@ -311,56 +317,13 @@ class _Describer:
                 ("now", "later"), range(sizes.ROLES), range(sizes.FITS), range(sizes.GAPS)
             )
         )
-        agent.target_features = self.family(
-            {
-                **_up_to("short", gap),
-                f"fit {fit} {left}": 0.7,
-                f"held {held} {left}": 0.7,
-                f"gap {gap} {left} {ramp > 0}": 0.7,
-            }
-            for fit, held, left, gap, ramp in product(
-                range(sizes.FITS), range(2), range(sizes.SPANS), range(sizes.GAPS), range(3)
-            )
-            if agent.target >= 0
-        )
-        agent.lack_features = self.family(
-            {
-                **_up_to("lack", lack),
-                **_up_to("may lack", may),
-                f"lack {left} {lack}": 0.7,
-                f"may lack {left} {may}": 0.7,
-            }
-            for left, lack, may in product(range(sizes.SPANS), range(sizes.LACKS), range(sizes.LACKS))
-            if agent.target >= 0
-        )
-        agent.reach_features = self.family(
-            {**_up_to("out of reach", gap), f"reach {left} {gap}": 0.7, f"reach {left} {gap} {ready}": 0.5}
-            for left, gap, ready in product(range(sizes.SPANS), range(sizes.GAPS), range(2))
-            if agent.target >= 0
-        )
-        agent.top_features = self.family(
-            {
-                f"tops {tops} {left}": 0.5,
-                f"unknown draws {max(0, left - tops)} {held} {short}": 0.7,
-                f"tops {tops} {left} {held} {short}": 0.5,
-            }
-            for left, tops, held, short in product(
-                range(sizes.SPANS), range(sizes.TOP_LEVELS), range(2), range(sizes.LACKS)
-            )
-            if agent.target >= 0
-        )
-        agent.sight_features = self.family(
-            _up_to(f"may see {held}", seen) | _named(f"short {short}", _up_to(f"may see {held}", seen), 0.7)
-            for seen, held, short in product(range(sizes.SEEN_LEVELS), range(2), range(sizes.LACKS))
-            if agent.target >= 0
-        )
         agent.damage_features = self.family(
             {f"damage {at} {step}": 0.3 for step in range(level, level + 8)} | {f"damage {at}": level / 12}
             for at, level in product(range(4), range(sizes.DAMAGE_LEVELS))
             if agent.damage_step
         )
         agent.life_features = self.family(
-            _up_to("life low", sizes.LIFE_LEVELS - 1 - level) for level in range(sizes.LIFE_LEVELS)
+            up_to("life low", sizes.LIFE_LEVELS - 1 - level) for level in range(sizes.LIFE_LEVELS)
         )
 
 

@@ -39,6 +39,8 @@ _GAMES_A_STEP = 32  # of the gradient
 _LARGEST_ROUND, _FEWEST_ROUNDS, _TASKS_A_ROUND = 128, 16, 8
 _PAUSE = 3  # Once memory is full, a game is studied in one of each so many rounds. With cantrips it is in every one.
 _REMEMBERED = 12  # rounds. To study a game again costs far less than to play a new one.
+_FIRST_WATCH, _WATCH_EVERY = 16, 128  # rounds
+_LONG = 10_000  # games
 
 
 class Budget(NamedTuple):
@@ -48,15 +50,31 @@ class Budget(NamedTuple):
     games_to_come: int = 0
 
 
-def taught(simulator: Simulator, versions: Sequence[Version], budget: Budget, jobs: int | None = None) -> Skill:
-    """Have the player adopt the skill that it gets from these versions of its deck, unless it has a skill already."""
+def taught(
+    simulator: Simulator,
+    versions: Sequence[Version],
+    budget: Budget,
+    jobs: int | None = None,
+    watch: Callable[[], None] | None = None,
+) -> Skill:
+    """Have the player adopt the skill that it gets from these versions of its deck, unless it has a skill already.
+
+    If learning is long, `watch` is called now and then, and may have the player play as it stands.
+    """
     if not simulator.skill:
-        simulator.adopt(kept_skill(simulator, versions, budget, lambda: _learn(simulator, versions, budget, jobs)))
+        learn = partial(_learn, simulator, versions, budget, jobs, watch)
+        simulator.adopt(kept_skill(simulator, versions, budget, learn))
     assert simulator.skill
     return simulator.skill
 
 
-def _learn(simulator: Simulator, versions: Sequence[Version], budget: Budget, jobs: int | None) -> Skill:
+def _learn(
+    simulator: Simulator,
+    versions: Sequence[Version],
+    budget: Budget,
+    jobs: int | None,
+    watch: Callable[[], None] | None = None,
+) -> Skill:
     agent, steps = simulator.agent, begin(simulator, versions[0])
     limit = min(_MOST_GAMES, _MOST_STEPS // steps)
     least = max(_FEWEST_GAMES, _FEWEST_STEPS // max(steps, _FEW_STEPS), min(limit, budget.games_to_come // _SHARE))
@@ -74,6 +92,8 @@ def _learn(simulator: Simulator, versions: Sequence[Version], budget: Budget, jo
         choices = max(1, cards_a_turn) ** 2 if agent.squashed else 1
         practice.pause = _PAUSE if choices < 2 else 1
         wanted = max(least, min(limit, int(choices * min(most, _GAMES_A_VARIANCE * variance))))
+        if watch and len(rounds) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
+            watch()
     value_deals(simulator, versions[0], _SEED, 2_000)
     embedding, output = agent.embedding[: agent.features].copy(), agent.output.copy()
     return Skill(embedding, output, float(agent.unit), float(agent.doubt), float(agent.hope), simulator.deal_values)

@@ -93,6 +93,8 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
         free += found * (not ends)
         # A watcher is told what could have been cast, so then even the lines that look poor are tried.
         bar = _CLOSED if desk.watching else liked - agent.doubt * _uncertainty(agent, liked)
+        if agent.squashed and turn == rules.turns:  # A line that looks sure must not hide one that wins outright.
+            bar = min(bar, liked * (1 - 2 * agent.doubt))
         if used == MAX_NODES or free > MAX_MOVES - 2 * MOVES_A_STATE or (chosen and tried >= agent.nodes):
             break
         follows = follow >= 0 and nodes[follow].promise > min(liked, bar + agent.hope)
