@@ -95,7 +95,6 @@ class Agent:
     nodes: int  # the most states that a plan may visit
     doubt: float  # how much worse than the best line a state may look and still be tried, in units
     hope: float  # the least gain for which a plan starts another line
-    curiosity: float  # how far it favours a line that shows a card in this turn, in units
     payments: int  # the ways to pay for a card that a plan tries
     habit: float  # the weight of the rule of thumb beside the network's value
     noise: float  # how far a choice may stray from the best; 0 once learning is over

@@ -2,8 +2,8 @@
 
 Learning stops paying as the network comes to foresee the games, so its length follows the variance that is left
 unexplained. For a deck that sees one card a turn, it is a third of the games that would measure the player to half a
-point, or a two-hundredth of a unit. Cantrips make each choice rest on later ones, so for a chance it grows with the
-square of the cards that are seen in a turn.
+point, or a two-hundredth of a unit. Cantrips make each choice rest on later ones, so for a chance it grows fast with
+the cards that are seen in a turn. On such lists each doubling of the games still gains a third of a point.
 """
 
 import math
@@ -30,14 +30,18 @@ _SEED = 1 << 62
 _SHARE = 3  # The player learns from one game for each so many on which it is measured.
 _GAMES_A_VARIANCE = (Z_99 / 0.005) ** 2 / _SHARE
 _FEWEST_GAMES, _MOST_GAMES = 256, 100_000
-_FEWEST_STEPS, _MOST_STEPS = 300_000, 15_000_000
+_FEWEST_STEPS, _MOST_STEPS = 300_000, 20_000_000
+_FEW_CARDS, _FOR_A_CARD = 1.3, 60  # Each card a turn beyond so many adds so many times the games.
 _TRIAL = 48  # games, which show how many steps a game takes
 _FEW_STEPS = 50  # in a game, at which dealing and luck cost about as much as the plans
 _ANY_DOUBT = 100.0
 
 _GAMES_A_STEP = 32  # of the gradient
 _LARGEST_ROUND, _FEWEST_ROUNDS, _TASKS_A_ROUND = 128, 16, 8
-_PAUSE = 3  # Once memory is full, a game is studied in one of each so many rounds. With cantrips it is in every one.
+_PAUSE, _SHORT_PAUSE = (
+    3,
+    2,
+)  # Once memory is full, a game is studied in one of each so many rounds; with cantrips, more.
 _REMEMBERED = 12  # rounds. To study a game again costs far less than to play a new one.
 _FIRST_WATCH, _WATCH_EVERY = 16, 128  # rounds
 _LONG = 10_000  # games
@@ -89,8 +93,8 @@ def _learn(
         unexplained = _variance(results[:, games.VALUE] - results[:, games.LUCK]) / agent.unit**2
         rounds.append((unexplained, _mean(results[:, games.SHOWN]) / simulator.setting.turns))
         variance, cards_a_turn = map(_mean, np.array(rounds[len(rounds) // 2 :]).T)
-        choices = max(1, cards_a_turn) ** 2 if agent.squashed else 1
-        practice.pause = _PAUSE if choices < 2 else 1
+        choices = 1 + _FOR_A_CARD * max(0, cards_a_turn - _FEW_CARDS) * agent.squashed
+        practice.pause = _PAUSE if choices < 2 else _SHORT_PAUSE
         wanted = max(least, min(limit, int(choices * min(most, _GAMES_A_VARIANCE * variance))))
         if watch and len(rounds) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
             watch()

@@ -10,12 +10,13 @@ from oddsmith.decks.goldfish.player.agent import MAX_MOVES, MAX_NODES, SEEN_SLOT
 from oddsmith.decks.goldfish.player.network import look
 from oddsmith.decks.goldfish.rules.counts import copy
 from oddsmith.decks.goldfish.rules.rulebook import MAIN, PLAY, Rulebook
-from oddsmith.decks.goldfish.rules.state import CHANCE, OVER, PASS, PLAYER, State, fingerprint
+from oddsmith.decks.goldfish.rules.state import OVER, PASS, PLAYER, State, fingerprint
 from oddsmith.decks.goldfish.rules.turns import legal_moves, make_move
 from oddsmith.support.kernels import inlined, part
 
 MOVES_A_STATE = 200
 MOST_FORCED = 200
+_LOOKS_SURE, _NEARLY_SURE = 0.95, 0.85
 _CLOSED = -np.inf  # as the promise of a node whose moves have been tried
 
 
@@ -49,8 +50,7 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
     desk.stamp += 1
     used, free = 1, 0  # the first node and the first place for a move that are not in use
     expanded, tried = 0, 0  # the node whose moves are being tried, and how many states have been looked at
-    # A line's value is the network's. Its liking adds the rule of thumb, curiosity and, while learning, noise. Without
-    # curiosity the one line that casts Ponder would lose to the best-looking of the many that end the turn.
+    # A line's value is the network's. Its liking adds the rule of thumb and, while learning, noise.
     chosen, liked, chosen_value, best_value = 0, -np.inf, 0.0, -np.inf
     while expanded >= 0:
         nodes[expanded].promise, follow = _CLOSED, -1
@@ -76,7 +76,6 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
                 continue
             value = look(rules, agent, desk, state, desk.sight)
             liking = value + desk.sight.prior * agent.habit
-            liking += agent.curiosity * _uncertainty(agent, value) * (state.next == CHANCE and state.turn == turn)
             liking += agent.noise * uniform(seed, tried) if agent.noise else 0.0
             if goes_on:
                 nodes[node].promise = liking
@@ -93,8 +92,10 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
         free += found * (not ends)
         # A watcher is told what could have been cast, so then even the lines that look poor are tried.
         bar = _CLOSED if desk.watching else liked - agent.doubt * _uncertainty(agent, liked)
-        if agent.squashed and turn == rules.turns:  # A line that looks sure must not hide one that wins outright.
-            bar = min(bar, liked * (1 - 2 * agent.doubt))
+        if (
+            agent.squashed and turn == rules.turns and liked > _LOOKS_SURE
+        ):  # It must not hide a line that wins outright.
+            bar = min(bar, _NEARLY_SURE)
         if used == MAX_NODES or free > MAX_MOVES - 2 * MOVES_A_STATE or (chosen and tried >= agent.nodes):
             break
         follows = follow >= 0 and nodes[follow].promise > min(liked, bar + agent.hope)

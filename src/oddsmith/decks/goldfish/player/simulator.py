@@ -26,9 +26,9 @@ from oddsmith.support.records import Floats, Ints, Singles, blank, blanks, copie
 HABIT = 0.0005
 OTHER_HANDS = 12  # against which the luck of a hand is measured
 
-# By the sort of goal: the states of a plan, its doubt and curiosity, and the ways to pay that it tries. Where every
+# By the sort of goal: the states of a plan, its doubt, and the ways to pay that it tries. Where every
 # card counts, plans are large and their lines nearly alike, so that more of them gain little.
-_EFFORTS = {"chance": (300, 0.1, 0.02, 2), "kill": (200, 0.15, 0.0, 2), "mean": (150, 0.04, 0.0, 1)}
+_EFFORTS = {"chance": (300, 0.1, 2), "kill": (200, 0.15, 2), "mean": (150, 0.04, 1)}
 _LOG = 1_500
 _SLICE = 1_000  # games between two looks at Ctrl-C
 _NO_NOTES = Notebook(blanks(TurnEnd, 0), blanks(Logged, 0), blanks(Trace, 0))
@@ -98,7 +98,7 @@ class Simulator:
     ) -> None:
         self.setting, self.rules, self.mulligans, self.rule = setting, setting.rules, mulligans, rule
         self.agent, self.parameter_names = new_agent(setting, weights or shipped(sort_of(setting.goal)))
-        self.agent.nodes, self.agent.doubt, self.agent.curiosity, self.agent.payments = _EFFORTS[sort_of(setting.goal)]
+        self.agent.nodes, self.agent.doubt, self.agent.payments = _EFFORTS[sort_of(setting.goal)]
         self.deal_values = np.zeros(len(setting.deck.rules.deals(setting.on)))
         self._fetched, self._spare = _fetchable(setting), setting.spare
         self.skill: Skill | None = None
