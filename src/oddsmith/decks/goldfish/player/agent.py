@@ -140,6 +140,7 @@ class Agent:
     odds_features: int
     part_odds_features: int
     idle_features: int
+    spent_features: int
     card_plight_features: int
     step_plight_features: int
     top_features: int

@@ -34,6 +34,7 @@ _ROOM = sizes.MAX_ACTIVE - 40  # Features of which there may be any number stop 
 _MOST_SPELLS = 16
 _MOST_MANA = 30
 _NOWHERE = -1
+_USED = zones.TAPPED | -1 << zones.FIRST_LABEL  # A label marks an ability that can be used only once.
 _SURE = 1_000.0  # as log odds
 
 
@@ -157,6 +158,8 @@ def _read_pieces(
             prior, worth = prior + summary.fielded_prior, worth + summary.worth
             if not piece.marks & zones.TAPPED and not is_sick(piece):
                 untapped, open_mana = untapped + summary.colours, open_mana + summary.mana + summary.once
+            if agent.target >= 0 and not summary.supply and piece.marks & (_USED | zones.NEW):
+                add_feature(sight, agent.spent_features + 2 * piece.face + (piece.marks & _USED != 0))
             if piece.traits & (zones.CREATURE | zones.DEFENDER) == zones.CREATURE:
                 power += max(0, measure(rules, piece, book.POWER)) << (piece.traits & zones.DOUBLE_STRIKE != 0)
         elif place == HELD:

@@ -279,6 +279,8 @@ class _Describer:
     def describe_target(self, target: Target, summaries: list[Row]) -> None:
         agent, steps = self.agent, self.packing.written
         target.fill_in(agent, self.faces, summaries)
+        # Whether a permanent is new or used. For a source of mana, the forecast says all that matters.
+        agent.spent_features = self.family({f"{OWN}spent {at}": 0.7} for at in range(2 * len(self.faces)))
         ends = [at for at, step in enumerate(steps) if step.action in (book.DRAW, book.LOOK, book.MAIN)]
         agent.waits_at[ends] = range(1, len(ends) + 1)
         cards = [
