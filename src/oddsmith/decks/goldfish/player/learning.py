@@ -3,7 +3,7 @@
 Learning stops paying as the network comes to foresee the games, so its length follows the variance that is left
 unexplained. For a deck that sees one card a turn, it is a third of the games that would measure the player to half a
 point, or a two-hundredth of a unit. Cantrips make each choice rest on later ones, so for a chance it grows fast with
-the cards that are seen in a turn. On such lists each doubling of the games still gains a third of a point.
+the cards that are seen in a turn.
 """
 
 import math
@@ -31,7 +31,6 @@ _SHARE = 3  # The player learns from one game for each so many on which it is me
 _GAMES_A_VARIANCE = (Z_99 / 0.005) ** 2 / _SHARE
 _FEWEST_GAMES, _MOST_GAMES = 256, 100_000
 _FEWEST_STEPS, _MOST_STEPS = 300_000, 20_000_000
-_FEW_CARDS, _FOR_A_CARD = 1.3, 60  # Each card a turn beyond so many adds so many times the games.
 _TRIAL = 48  # games, which show how many steps a game takes
 _FEW_STEPS = 50  # in a game, at which dealing and luck cost about as much as the plans
 _ANY_DOUBT = 100.0
@@ -45,6 +44,7 @@ _PAUSE, _SHORT_PAUSE = (
 _REMEMBERED = 12  # rounds. To study a game again costs far less than to play a new one.
 _FIRST_WATCH, _WATCH_EVERY = 16, 128  # rounds
 _LONG = 10_000  # games
+_MANY_CARDS = 1.4  # a turn
 
 
 class Budget(NamedTuple):
@@ -93,14 +93,25 @@ def _learn(
         unexplained = _variance(results[:, games.VALUE] - results[:, games.LUCK]) / agent.unit**2
         rounds.append((unexplained, _mean(results[:, games.SHOWN]) / simulator.setting.turns))
         variance, cards_a_turn = map(_mean, np.array(rounds[len(rounds) // 2 :]).T)
-        choices = 1 + _FOR_A_CARD * max(0, cards_a_turn - _FEW_CARDS) * agent.squashed
-        practice.pause = _PAUSE if choices < 2 else _SHORT_PAUSE
-        wanted = max(least, min(limit, int(choices * min(most, _GAMES_A_VARIANCE * variance))))
+        usual = _GAMES_A_VARIANCE * variance
+        worth = _for_a_chance(usual, most, steps, cards_a_turn) if agent.squashed else min(most, usual)
+        wanted = max(least, min(limit, int(worth)))
+        practice.pause = _SHORT_PAUSE if agent.squashed and cards_a_turn > _MANY_CARDS else _PAUSE
         if watch and len(rounds) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
             watch()
     value_deals(simulator, versions[0], _SEED, 2_000)
     embedding, output = agent.embedding[: agent.features].copy(), agent.output.copy()
     return Skill(embedding, output, float(agent.unit), float(agent.doubt), float(agent.hope), simulator.deal_values)
+
+
+def _for_a_chance(usual: float, most: int, steps: int, cards_a_turn: float) -> float:
+    """The games of learning for a chance, where the variance asks for the `usual` number and the budget allows `most`.
+
+    Where a game takes few `steps`, the forecast leaves half as much to learn. From about two cards a turn, each
+    doubling of the games still gains a third of a point or more, so such decks get many times as many.
+    """
+    games = min(most, usual * min(1, max(0.5, steps / 200)))
+    return games * max(1, cards_a_turn * cards_a_turn, 200 * (cards_a_turn - 1.7))
 
 
 def _mean(values: Floats) -> float:

@@ -10,7 +10,7 @@ from oddsmith.decks.goldfish.player.agent import MAX_MOVES, MAX_NODES, SEEN_SLOT
 from oddsmith.decks.goldfish.player.network import look
 from oddsmith.decks.goldfish.rules.counts import copy
 from oddsmith.decks.goldfish.rules.rulebook import MAIN, PLAY, Rulebook
-from oddsmith.decks.goldfish.rules.state import OVER, PASS, PLAYER, State, fingerprint
+from oddsmith.decks.goldfish.rules.state import CHANCE, OVER, PASS, PLAYER, State, fingerprint
 from oddsmith.decks.goldfish.rules.turns import legal_moves, make_move
 from oddsmith.support.kernels import inlined, part
 
@@ -76,7 +76,9 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
                 continue
             value = look(rules, agent, desk, state, desk.sight)
             liking = value + desk.sight.prior * agent.habit
-            liking += agent.noise * uniform(seed, tried) if agent.noise else 0.0
+            if agent.noise:  # A learner is curious, or it would never find the lines that end by showing many cards.
+                shows = agent.squashed and state.next == CHANCE and state.turn == turn
+                liking += agent.noise * (uniform(seed, tried) + shows)
             if goes_on:
                 nodes[node].promise = liking
                 follow = node if follow < 0 or liking > nodes[follow].promise else follow

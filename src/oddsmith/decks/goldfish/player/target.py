@@ -144,12 +144,18 @@ class Target:
         choices = (step.cards for step in steps if step.action == book.CHOOSE and step.cards)
         picks = [cards.members for cards in choices if cards.zones == 1 << zone.SHOWN]
         takes_any = not picks or any(step.action == book.DRAW for step in steps)
+        # A search that asks for a creature or a mana value, as Green Sun's Zenith does, is taken to miss the target.
+        plain = [
+            step.cards.members
+            for step in steps
+            if step.action == book.SEARCH and step.cards and not step.cards.need and not step.cards.stat
+        ]
         to_hand = not made.mana and any(members & self.lands for members in searches)
         return {
             "now": 0 if searches and any(map(puts_tapped, steps)) else self._supply(made),
             "later": self._supply(made) if searches else 0,
             "land": self._supply(Yield(1, made.colours)) * to_hand,
-            "tutors": any(members & self.own for members in searches),
+            "tutors": any(members & self.own for members in plain),
             "shows": min(_MOST_SHOWN, shown_by(steps)),
             "takes_target": takes_any or any(members & self.own for members in picks),
             "takes_lands": takes_any or any(members & self.lands for members in picks),
