@@ -17,6 +17,7 @@ from oddsmith.decks.goldfish.samples import Sample
 from oddsmith.decks.goldfish.simulated import Line, skill_for, version_of
 from oddsmith.decks.lists.list_reader import read_list
 from oddsmith.language.parser import parse
+from oddsmith.progress import listening
 from oddsmith.support.records import blanks
 
 CARDS = Path(__file__).parents[3] / "examples" / "cards"
@@ -111,6 +112,31 @@ def test_any_number_of_cores_learns_and_measures_the_same_bits(tmp_path, monkeyp
         return goldfish(RAMP, game="magic", simulate=3_000, jobs=jobs).rows
 
     assert answer(1) == answer(None)
+
+
+def test_a_figure_is_shown_while_a_long_learning_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(skill_cache, "folder", lambda: tmp_path)
+    matches._recent.clear()
+    heard = []
+    with listening(None, lambda answer: heard.append((answer, any(tmp_path.iterdir())))):
+        final = goldfish(RAMP, "cast(Wurm)", game="magic", turn=4, simulate=45_000).rows[0]
+    first, has_learnt = heard[0]
+    assert not has_learnt
+    assert first.low < final.value < first.high
+
+
+def test_a_line_that_looks_sure_does_not_hide_one_that_wins():
+    """The Boss can be cast at once. Peek first would leave too little mana, but this player thinks that all is won."""
+    cards = {"Island": {"makes": "U"}, "Peek": {"cost": "U", "effect": "draw 1"}, "Boss": {"cost": "1U"}}
+    cards["Gem"] = {"cost": "0", "adds": "U"}
+    hand = ("Island", "Gem", "Peek", *["Boss"] * 4)
+    match = Problem("magic", cards, (*hand, *["Peek"] * 10), "cast(Boss)", 1, hand=hand).match()
+    simulator, version = match.simulator, version_of(match, Line(0))
+    learning.begin(simulator, version)
+    agent = simulator.agent
+    agent.output[:], agent.doubt, agent.hope = 0, 0.1, 0.005
+    agent.output[:, -1], agent.habit = 8, -1e-5  # Each source of mana makes a line look a little worse.
+    assert simulator.run(version, games.Job(0), 5).values.min() == 1
 
 
 def test_the_player_leaves_an_endless_loop_though_a_land_is_still_to_be_played():

@@ -1,9 +1,9 @@
 """A simulated player, and the seer whose foresight bounds best play from above.
 
 The `planner` tries the ways to play out a turn, and takes the one that the `network` values most. The network sees a
-state through `encoding`, as the `features` that `card_traits` describes. It starts from weights that ship with the
-product, and `learning` fits it to each deck by games of its own. It is never given the order of the library, which
-only the deal and `foresight` read.
+state through `encoding`, as the `features` that `card_traits` describes. If the goal asks for a card, a `forecast` also
+tells it what that `target` still lacks. It starts from weights that ship with the product, and `learning` fits it to
+each deck by games of its own. It is never given the order of the library, which only the deal and `foresight` read.
 
 Where no choice is hard, the seer wins no more games than the player:
 

@@ -1,9 +1,8 @@
 """Teaching a player one deck, by games that are never the ones on which it is then measured.
 
 Learning stops paying as the network comes to foresee the games, so its length follows the variance that is left
-unexplained. For a deck that sees one card a turn, it is a third of the games that would measure the player to half a
-point, or a two-hundredth of a unit. Cantrips make each choice rest on later ones, so for a chance it grows fast with
-the cards that are seen in a turn.
+unexplained. The usual length is a third of the games that would measure the player to half a point, or a two-hundredth
+of a unit. Cantrips make each choice rest on later ones, so for a chance it grows fast with the cards seen in a turn.
 """
 
 import math
@@ -37,14 +36,12 @@ _ANY_DOUBT = 100.0
 
 _GAMES_A_STEP = 32  # of the gradient
 _LARGEST_ROUND, _FEWEST_ROUNDS, _TASKS_A_ROUND = 128, 16, 8
-_PAUSE, _SHORT_PAUSE = (
-    3,
-    2,
-)  # Once memory is full, a game is studied in one of each so many rounds; with cantrips, more.
+_PAUSE = 3  # Once memory is full, a game is studied in one of each so many rounds.
+_SHORT_PAUSE, _MANY_CARDS = 2, 1.4  # the same, for a chance in a deck that sees more than so many cards a turn
 _REMEMBERED = 12  # rounds. To study a game again costs far less than to play a new one.
+
 _FIRST_WATCH, _WATCH_EVERY = 16, 128  # rounds
-_LONG = 10_000  # games
-_MANY_CARDS = 1.4  # a turn
+_LONG = 10_000  # games that are still to come, above which a watcher is called
 
 
 class Budget(NamedTuple):
