@@ -67,7 +67,7 @@ def blanks(record: type[R], count: int) -> list[R]:
 def _zeros(dtype: np.dtype[np.void], count: int) -> Any:
     """They begin at the start of a cache line."""
     memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
-    return np.recarray(count, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
+    return np.recarray(count, dtype, memory.data, -memory.ctypes.data % _CACHE_LINE)
 
 
 def blank(record: type[R]) -> R:

@@ -105,6 +105,14 @@ def test_what_was_learnt_is_kept_and_gives_the_same_answer(tmp_path, monkeypatch
     assert answer() == first
 
 
+@pytest.mark.parametrize("field", ["output", "gain", "parameter"])
+def test_a_skill_is_not_shared_with_a_player_who_starts_otherwise(field):
+    match = matches.Match(Case(Question(parse("cast(Wurm)")), (read_list(RAMP, game="magic").deck(),), {}, 4))
+    before = skill_cache._digest(match.simulator, [], None)
+    match.simulator.agent[field][0] += 1
+    assert skill_cache._digest(match.simulator, [], None) != before
+
+
 def test_any_number_of_cores_learns_and_measures_the_same_bits(tmp_path, monkeypatch):
     def answer(jobs):
         matches._recent.clear()

@@ -83,7 +83,7 @@ class Aid:
 
 
 class Agent:
-    # These come first, so that no row straddles more of the processor's cache lines than it must.
+    # The network's large tables come first, so that each row begins at the start of a cache line.
     embedding: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
     parameter: Annotated[Singles, (MAX_FEATURES, HIDDEN)]
     gradient: Annotated[Singles, (MAX_FEATURES, HIDDEN)]

@@ -50,8 +50,8 @@ def _digest(simulator: Simulator, versions: Sequence[Version], budget: object) -
     )
     parts = [*_fields(setting.rules, "member"), setting.rules.member[: len(setting.packing.set_list)]]
     parts += setting.rules.tables[:cells], goal.reached, goal.mean.values if goal.mean else np.zeros(0)
-    parts += *_fields(agent, "embedding"), agent.parameter[: agent.parameters], agent.first_link[: agent.features]
-    parts += agent.link[:links], agent.link_weight[:links]
+    parts += *_fields(agent, "first_link", "counts_casts"), agent.parameter[: agent.parameters]
+    parts += agent.first_link[: agent.features], agent.link[:links], agent.link_weight[:links]
     for deal, slots, undealt in versions:
         parts += *_fields(deal, "kept_keys"), deal.kept_keys[: deal.keys], slots, np.asarray(undealt)
     digest = sha256(f"{source_digest(_HERE / 'games.py')} {budget}".encode())
@@ -62,6 +62,7 @@ def _digest(simulator: Simulator, versions: Sequence[Version], budget: object) -
     return digest.hexdigest()[:32]
 
 
-def _fields(record: Any, end: str) -> list[Any]:
-    """The record's fields before the one called `end`."""
-    return [record[name] for name in record.dtype.names[: record.dtype.names.index(end)]]
+def _fields(record: Any, end: str, first: str = "") -> list[Any]:
+    """The record's fields before the one called `end`, from the `first` on."""
+    names = record.dtype.names
+    return [record[name] for name in names[names.index(first or names[0]) : names.index(end)]]

@@ -140,16 +140,13 @@ class Target:
 
     def _doing(self, steps: Sequence[Step], made: Yield) -> Row:
         """What these steps, which bring this mana, do for the target."""
-        searches = [step.cards.members for step in steps if step.action == book.SEARCH and step.cards]
+        sought = [step.cards for step in steps if step.action == book.SEARCH and step.cards]
+        searches = [cards.members for cards in sought]
         choices = (step.cards for step in steps if step.action == book.CHOOSE and step.cards)
         picks = [cards.members for cards in choices if cards.zones == 1 << zone.SHOWN]
         takes_any = not picks or any(step.action == book.DRAW for step in steps)
         # A search that asks for a creature or a mana value, as Green Sun's Zenith does, is taken to miss the target.
-        plain = [
-            step.cards.members
-            for step in steps
-            if step.action == book.SEARCH and step.cards and not step.cards.need and not step.cards.stat
-        ]
+        plain = [cards.members for cards in sought if not cards.need and not cards.stat]
         to_hand = not made.mana and any(members & self.lands for members in searches)
         return {
             "now": 0 if searches and any(map(puts_tapped, steps)) else self._supply(made),
