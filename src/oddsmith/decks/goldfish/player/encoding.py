@@ -170,7 +170,7 @@ def _read_pieces(
             spells += summary.role > 0
         elif place == COMING:
             prior += 0.5 * summary.held_prior - 0.1
-            if zone == zones.TOP and piece.place < sizes.TOP_PLACES:
+            if zone == zones.TOP and piece.place < (sizes.TOP_PLACES if agent.target >= 0 else 1):
                 add_feature(sight, agent.next_features + piece.face * sizes.TOP_PLACES + piece.place)
             if zone == zones.TOP and piece.place < sight.left:  # It will be in hand in time.
                 coming_lands += summary.land
