@@ -283,6 +283,7 @@ class _Describer:
         agent.spent_features = self.family({f"{OWN}spent {at}": 0.7} for at in range(2 * len(self.faces)))
         ends = [at for at, step in enumerate(steps) if step.action in (book.DRAW, book.LOOK, book.MAIN)]
         agent.waits_at[ends] = range(1, len(ends) + 1)
+        # Cards and steps of one sort, which these words name, share what is learnt of them in each plight.
         cards = [
             f"{place} {row.get('role', 0)} {row['land']} {row['shuffles']} {aid.shows > 0} {aid.returns > 0}"
             * bool(side is kind[0] if place == "held" else side.permanent or side.number < 0)
