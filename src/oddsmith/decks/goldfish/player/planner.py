@@ -94,7 +94,7 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
         free += found * (not ends)
         # A watcher is told what could have been cast, so then even the lines that look poor are tried.
         bar = _CLOSED if desk.watching else liked - agent.doubt * _uncertainty(agent, liked)
-        if agent.squashed and turn == rules.turns and liked > _LOOKS_SURE:
+        if agent.squashed and turn == rules.turns and _LOOKS_SURE < best_value < 1:
             bar = min(bar, _NEARLY_SURE)  # A line that only looks sure must not hide one that wins outright.
         if used == MAX_NODES or free > MAX_MOVES - 2 * MOVES_A_STATE or (chosen and tried >= agent.nodes):
             break
