@@ -12,7 +12,8 @@ from random_goldfish import Problem
 from oddsmith.decks.goldfish.player import encoding, forecast
 from oddsmith.decks.goldfish.player.agent import Desk
 from oddsmith.decks.goldfish.player.outlook import Outlook
-from oddsmith.decks.goldfish.player.supply import packed, pays
+from oddsmith.decks.goldfish.player.supply import packed, pays, total
+from oddsmith.decks.goldfish.rules.state import HAND
 from oddsmith.decks.goldfish.simulated import Line, version_of
 from oddsmith.support.records import blank, blanks
 
@@ -33,6 +34,16 @@ CARDS = {
 }
 
 
+def written(cost, text, *tags):
+    return {"cost": cost, "text": text, "tags": [*tags]}
+
+
+VAULT = written("1", "This artifact doesn't untap during your untap step.\n{T}: Add {C}{C}{C}.", "artifact")
+MOX = written("0", "{T}: Add {B}. Activate only if you control three or more artifacts.", "artifact")
+TOME = written("0", "{T}: Draw a card.", "artifact")
+BAUBLE = written("0", "{T}, Sacrifice this artifact: Draw a card.", "artifact")
+
+
 @numba.njit
 def _look_ahead(rules, agent, desk, state, totals, means, outlooks):
     forecast.clear(means)
@@ -40,13 +51,18 @@ def _look_ahead(rules, agent, desk, state, totals, means, outlooks):
     outlooks[0] = forecast.forecast(rules, agent, state, means)
 
 
-def outlook_of(hand, turns):
-    """At the first main phase, on the play."""
-    names = hand.split()
+def outlook_of(hand, turns, played="", **more):
+    """At the first main phase, on the play, once the cards that are `played` are down. `more` are further cards."""
+    names, cards = [*hand.split(), *played.split()], CARDS | more
     held = (*names, *["Filler"] * (7 - len(names)))
-    match = Problem("magic", CARDS, (*CARDS,) * 7, "cast(Boss)", turns, hand=held).match()
+    match = Problem("magic", cards, (*cards,) * 7, "cast(Boss)", turns, hand=held).match()
     simulator, outlooks = match.simulator, blanks(Outlook, 1)
-    state = simulator.stepped(version_of(match, Line(0)), match.setting.dealt(match.dealers[0].hand), None)[0]
+    version = version_of(match, Line(0))
+    state, moves = simulator.stepped(version, match.setting.dealt(match.dealers[0].hand), None)
+    for name in played.split():
+        kind = match.setting.kind_of[[*cards].index(name)]
+        held = (move for move in moves if move.option and state.piece[move.piece].zone == HAND)
+        state, moves = simulator.stepped(version, state, next(m for m in held if state.piece[m.piece].kind == kind))
     _look_ahead(
         simulator.rules, simulator.agent, blank(Desk), state, blank(encoding._Totals), blank(forecast.Means), outlooks
     )
@@ -88,6 +104,40 @@ def test_the_mana_that_the_target_lacks(hand, turns, short, colours_short):
 def test_the_cards_that_are_seen_by_turn_three(hand, seen):
     found = outlook_of(hand, 3)
     assert (found.holds, found.seen) == (0, seen)
+
+
+@pytest.mark.parametrize(
+    ("text", "hand", "played", "cost"),
+    [
+        ("", "Boss", "", 6),
+        ("Evoke {B}", "Boss", "", 1),
+        ("Affinity for artifacts", "Boss", "Swamp Petal Petal", 4),
+        ("Affinity for artifacts", "", "Swamp Petal Petal", 4),  # It is still in the library.
+        ("Improvise", "Boss", "Swamp Petal", 5),
+        ("You may exile a blue card from your hand rather than pay this spell's mana cost.", "Boss", "", 6),
+        ("You may exile a blue card from your hand rather than pay this spell's mana cost.", "Boss Peek", "", 0),
+    ],
+)
+def test_the_target_costs_what_it_would_cost_now(text, hand, played, cost):
+    found = outlook_of(hand, 1, played, Boss=written("5B", text, "creature"))
+    assert total(found.cost) == cost
+
+
+@pytest.mark.parametrize(("played", "mana"), [("Swamp Mox", 1), ("Swamp Mox Mox", 1), ("Swamp Mox Mox Mox", 4)])
+def test_a_source_with_a_condition_counts_only_while_that_holds(played, mana):
+    assert total(outlook_of("Boss", 2, played, Mox=MOX).supply) == mana
+
+
+@pytest.mark.parametrize(("turns", "short"), [(1, 0), (2, -2)])
+def test_a_source_that_stays_tapped_is_paid_for_early_and_saved_for_the_last_turn(turns, short):
+    assert outlook_of("Boss Swamp Swamp Vault", turns, Vault=VAULT).short == short
+
+
+@pytest.mark.parametrize(
+    ("hand", "played", "seen"), [("Bauble", "", 3), ("", "Swamp Bauble", 3), ("", "Swamp Tome", 5)]
+)
+def test_a_permanent_shows_cards_on_every_turn_unless_that_uses_it_up(hand, played, seen):
+    assert outlook_of(hand, 3, played, Bauble=BAUBLE, Tome=TOME).seen == seen
 
 
 def test_the_odds_are_near_those_of_drawing_one_of_the_outs_that_are_left():

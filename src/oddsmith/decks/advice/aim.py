@@ -26,7 +26,7 @@ from oddsmith.notes import Note
 
 QUICK_KILL = 5  # A deck that wins alone by this turn in half its games is judged by its kill turn.
 MARGIN = 0.01  # Two versions are about as good within a point of a chance, or this share of a mean,
-KILL_MARGIN = 0.05  # or within this much of a turn.
+KILL_MARGIN = 0.03  # or within this much of a turn, which is about a point of the chance to have won by a given turn.
 CLOSE = 3  # Keep or mulligan is a close call within so many of those margins.
 
 _FIRST_GAMES, _FIRST_STEPS, _TRIAL_GAMES = 200, 50_000, 1_000

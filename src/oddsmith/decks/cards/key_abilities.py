@@ -30,6 +30,7 @@ from oddsmith.decks.cards.abilities.faces import (
 )
 from oddsmith.decks.cards.abilities.quantities import IT, THIS, Amount, Cards, Count, Math
 from oddsmith.decks.cards.ability_walk import fetches, makes_mana, parts_of
+from oddsmith.decks.cards.colours import EVERY_COLOUR_TAG, colour_tags
 from oddsmith.decks.cards.corrections import ABILITY_KEYS, PLAY_FIELDS
 from oddsmith.decks.cards.costs import parse_cost
 from oddsmith.decks.cards.deck import BLANK, LAND_TAGS, LAND_TYPES, Card, Use
@@ -131,6 +132,8 @@ class _Overlay:
             tags |= LAND_TAGS
         if "basic" in tags and card.is_land and not any(tag.startswith("type ") for tag in tags):
             tags |= {f"type {kind}" for kind, colour in LAND_TYPES.items() if colour == card.makes}
+        if self.rules.is_magic and "cost" in self.keys and card.cost and tags.isdisjoint(EVERY_COLOUR_TAG):
+            tags |= colour_tags(card.cost.text.upper())
         if "attack" in self.keys and card.attack is not None:
             tags, first = tags | {"unit"}, replace(first, power=card.attack)
         if PERMANENT_TAGS.isdisjoint(tags) and any(key in self.keys and getattr(card, key) for key in _LASTING):

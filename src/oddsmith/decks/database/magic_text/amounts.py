@@ -16,6 +16,7 @@ from oddsmith.decks.cards.abilities.quantities import (
     Variety,
     X,
 )
+from oddsmith.decks.cards.colours import COLOURS
 from oddsmith.decks.database.magic_text.drafts import (
     KICKED,
     PRONOUN,
@@ -31,7 +32,7 @@ from oddsmith.decks.database.magic_text.drafts import (
 )
 from oddsmith.decks.database.magic_text.nouns import MOVED, STAT, SUBJECTS, Noun, Subject, among, holds_basic
 from oddsmith.decks.database.magic_text.symbols import ORDINALS, number
-from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, CARD_TYPES, COLOURS, type_tag
+from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, CARD_TYPES, type_tag
 from oddsmith.decks.database.magic_text.wordings import Wordings, require, slot
 
 MAX_KICKS = 6  # how often a multikicker can be paid

@@ -8,6 +8,7 @@ from typing import Any
 from oddsmith.decks.cards.abilities.effects import Alter, Choose, Copy, Counters, Modes, Move, Price, Turn
 from oddsmith.decks.cards.abilities.faces import Ability, AsEnters, Change, EntersTapped, Face, Grant, Trigger
 from oddsmith.decks.cards.abilities.quantities import IT, THIS, Amount
+from oddsmith.decks.cards.colours import COLOURS
 from oddsmith.decks.database.magic_text.amounts import CREATURES
 from oddsmith.decks.database.magic_text.casting import Terms, Way
 from oddsmith.decks.database.magic_text.casting_keywords import CHARGES
@@ -31,7 +32,7 @@ from oddsmith.decks.database.magic_text.statics import conditional
 from oddsmith.decks.database.magic_text.symbols import mana_symbols, mana_value
 from oddsmith.decks.database.magic_text.text import Line
 from oddsmith.decks.database.magic_text.traits import given, mana_tags, merged
-from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, COLOURS
+from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES
 from oddsmith.decks.database.magic_text.wordings import Unread, matched, require
 
 _CHOICE = (

@@ -5,7 +5,8 @@ Both are decided from words that are known to be so. Any other line may be a dra
 
 import re
 
-from oddsmith.decks.database.magic_text.type_words import COLOURS, CREATURE_TYPES, singular
+from oddsmith.decks.cards.colours import COLOURS
+from oddsmith.decks.database.magic_text.type_words import CREATURE_TYPES, singular
 
 # Keywords that only offer the player something.
 _OPTIONAL_KEYWORD = (

@@ -23,6 +23,7 @@ from oddsmith.decks.cards.abilities.effects import (
 )
 from oddsmith.decks.cards.abilities.faces import Activated, AsEnters, Change, Grant, Trigger
 from oddsmith.decks.cards.abilities.quantities import ANY, IT, NOTED, SHOWN, THAT, THIS, Amount, Cards, Count, Number
+from oddsmith.decks.cards.colours import EVERY_COLOUR_TAG, colour_tags
 from oddsmith.decks.database.magic_text import idle
 from oddsmith.decks.database.magic_text.amounts import CREATURES, EACH
 from oddsmith.decks.database.magic_text.casting import EXILED
@@ -41,7 +42,6 @@ from oddsmith.decks.database.magic_text.drafts import HERE, Idle, Parts, being, 
 from oddsmith.decks.database.magic_text.nouns import Noun
 from oddsmith.decks.database.magic_text.prices import added, alternatives, paying
 from oddsmith.decks.database.magic_text.text import card_name
-from oddsmith.decks.database.magic_text.type_words import EVERY_COLOUR_TAG, colour_tags
 from oddsmith.decks.database.magic_text.wordings import Rows, Wordings, read_slot
 
 _A_CREATURE = Change(tags=frozenset({"creature"}))

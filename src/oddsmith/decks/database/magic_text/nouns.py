@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from oddsmith.decks.cards.abilities.effects import EVERY, Choose
 from oddsmith.decks.cards.abilities.quantities import HOST, IT, THAT, THIS, Amount, Cards, Zone
+from oddsmith.decks.cards.colours import COLOURS
 from oddsmith.decks.database.magic_text import type_words as words
 from oddsmith.decks.database.magic_text.drafts import AFORESAID, PRONOUN, Idle, Steps, being, math
 from oddsmith.decks.database.magic_text.text import card_name
@@ -28,7 +29,7 @@ _STATES = {
     "tapped": "tapped", "untapped": "not tapped", "attacking": "attacking", "token": "token", "nontoken": "not token",
     "other": "not this", "another": "not this", "equipped": "equipped", "unblocked": "attacking", "kicked": "kicked",
 }  # fmt: skip
-_QUALITIES = {word: f"#is_{word}" for word in (*words.COLOURS, "colorless", "monocolored", "multicolored")}
+_QUALITIES = {word: f"#is_{word}" for word in (*COLOURS, "colorless", "monocolored", "multicolored")}
 _QUALITIES |= {word: f"#{word}" for word in words.SUPERTYPES} | {"historic": "(#artifact | #legendary | #saga)"}
 _THINGS = r"(?:creature|card|permanent|land|token|artifact|spell|enchantment|equipment|aura|vehicle|copy)s?"
 _OWN_PLURAL = ("folk", "equipment", "eldrazi", "myr", "kor", "samurai", "kithkin", "fish", "djinn", "efreet", "elk")

@@ -23,6 +23,7 @@ from oddsmith.decks.cards.abilities.effects import (
 )
 from oddsmith.decks.cards.abilities.faces import Trigger
 from oddsmith.decks.cards.abilities.quantities import ANY, HOST, IT, THIS, Amount, Cards, Count, Variety
+from oddsmith.decks.cards.colours import COLOURS
 from oddsmith.decks.database.magic_text import idle
 from oddsmith.decks.database.magic_text.amounts import AMOUNTS, COLOUR, LIFE, THEIR_LIFE
 from oddsmith.decks.database.magic_text.drafts import (
@@ -40,7 +41,7 @@ from oddsmith.decks.database.magic_text.drafts import (
 )
 from oddsmith.decks.database.magic_text.nouns import SUBJECTS, Subject, among, tag
 from oddsmith.decks.database.magic_text.symbols import fixed_number
-from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, COLOURS
+from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES
 from oddsmith.decks.database.magic_text.wordings import Rows, Unread, Wordings, read_slot, require, splits
 
 ANY_COLOUR = "WUBRG"

@@ -5,11 +5,12 @@ import re
 from oddsmith.decks.cards.abilities.effects import Counters
 from oddsmith.decks.cards.abilities.faces import RULES_TEXT, AsEnters, Face, Unplayed
 from oddsmith.decks.cards.abilities.quantities import THIS, X
+from oddsmith.decks.cards.colours import COLOURS, colour_tags
 from oddsmith.decks.database.facts import Record, tags_of
 from oddsmith.decks.database.magic_text.symbols import mana_cost, mana_symbols
 from oddsmith.decks.database.magic_text.text import Line, lines_of
 from oddsmith.decks.database.magic_text.traits import basic_mana
-from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, COLOURS, colour_tags, type_tag
+from oddsmith.decks.database.magic_text.type_words import BASIC_TYPES, type_tag
 from oddsmith.decks.database.magic_text.wordings import Unread
 
 _SIZES = ("power", "toughness")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from oddsmith.decks.cards.abilities.effects import AddMana, If, Modes, Price
 from oddsmith.decks.cards.abilities.faces import Ability, Activated, Change, Face
 from oddsmith.decks.cards.abilities.quantities import Amount
+from oddsmith.decks.cards.colours import COLOURS, EVERY_COLOUR_TAG, colour_tags
 from oddsmith.decks.database.magic_text import idle
 from oddsmith.decks.database.magic_text import type_words as words
 from oddsmith.decks.database.magic_text.drafts import Idle, math, times
@@ -116,15 +117,15 @@ def _described(text: str) -> Change:
     for word in said:
         if found := re.fullmatch(r"([0-9]{1,2})/([0-9]{1,2})", word):
             size = int(found[1]), int(found[2])  # type: ignore[assignment]
-        elif word in words.COLOURS or word == "colorless":
-            letters += words.COLOURS.get(word, "C")
+        elif word in COLOURS or word == "colorless":
+            letters += COLOURS.get(word, "C")
         else:
             kinds = (words.CARD_TYPES, words.CREATURE_TYPES, words.LAND_TYPES, words.OTHER_SUBTYPES, words.SUPERTYPES)
             require(any(word in kind for kind in kinds))
             tags.add(words.type_tag(word))
-    colours = words.colour_tags(letters) if letters else frozenset()
+    colours = colour_tags(letters) if letters else frozenset()
     mana = "".join(words.BASIC_TYPES.get(word, "") for word in said)
-    change = Change(colours | tags, words.EVERY_COLOUR_TAG - colours if letters else frozenset(), *size)
+    change = Change(colours | tags, EVERY_COLOUR_TAG - colours if letters else frozenset(), *size)
     return merged(change, basic_mana(mana)) if mana else change
 
 
@@ -149,7 +150,7 @@ def _becomes(description: str, abilities: Traits | None, keeps: str) -> Traits:
         change = replace(change, without=frozenset(map(words.type_tag, words.LAND_TYPES)) - change.tags, blank=True)
     if "colors" in keeps:
         change = replace(change, without=change.without & {"is colorless"})
-    is_colour = change.tags <= words.EVERY_COLOUR_TAG
+    is_colour = change.tags <= EVERY_COLOUR_TAG
     require(keeps or change.blank or is_colour or change.power is not None or change.tags >= {"artifact", "creature"})
     return _together(Traits(change=change), abilities or Traits())
 
@@ -175,7 +176,7 @@ TRAITS: Wordings[Traits] = Wordings(
         ),
         "loses? all abilities": Traits(change=Change(blank=True)),
         "isn't a creature": Traits(change=Change(without=frozenset({"creature"}))),
-        "(?:is|are) all colors": lambda: Traits(change=_described(" ".join(words.COLOURS))),
+        "(?:is|are) all colors": lambda: Traits(change=_described(" ".join(COLOURS))),
         f"(?:is|are) every basic land type({_IN_ADDITION})": lambda keeps: _becomes(_EVERY_BASIC, None, keeps),
         "(?:is|are) every creature type": Traits(change=Change(tags=frozenset({"changeling"}))),
         "is every nonbasic land type": Traits(change=Change(frozenset(map(words.type_tag, words.OTHER_LAND_TYPES)))),
@@ -203,7 +204,7 @@ def _token(description: str, name: str, abilities: Traits | None, late_name: str
     if change.power is None and "power_and_toughness_are_each" in said:
         change = replace(change, power=0, toughness=0)
     require(change.tags & set(words.PERMANENT_TYPES) and (change.power is not None or "creature" not in change.tags))
-    tags = change.tags if change.tags & words.EVERY_COLOUR_TAG else change.tags | words.colour_tags("")
+    tags = change.tags if change.tags & EVERY_COLOUR_TAG else change.tags | colour_tags("")
     kinds = [word for word in description.split() if word in words.CREATURE_TYPES or word in words.OTHER_SUBTYPES]
     title = (name or late_name or " ".join(kinds) or "token").strip("«»").replace("_", " ").title()
     toughness = 1 if change.toughness is None else change.toughness

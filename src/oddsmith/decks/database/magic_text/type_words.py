@@ -1,4 +1,4 @@
-"""The words for types and colours, and the tags that stand for them."""
+"""The words for types, and the tags that stand for them."""
 
 from oddsmith.decks.database.facts import tags_of
 
@@ -7,7 +7,6 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-COLOURS = {"white": "W", "blue": "U", "black": "B", "red": "R", "green": "G"}
 BASIC_TYPES = {"plains": "W", "island": "U", "swamp": "B", "mountain": "R", "forest": "G"}
 OTHER_LAND_TYPES = _words("cave desert gate lair locus mine planet power-plant sphere tower town urza's")
 LAND_TYPES = frozenset((*BASIC_TYPES, *OTHER_LAND_TYPES))
@@ -61,12 +60,3 @@ def singular(word: str) -> str:
 def type_tag(word: str) -> str:
     """A land type is prefixed, so that `Island` and `Tower` still mean cards."""
     return "".join(tags_of([f"type {word}" if word in LAND_TYPES else word]))
-
-
-def colour_tags(letters: str) -> frozenset[str]:
-    colours = [colour for colour, letter in COLOURS.items() if letter in letters]
-    variety = "colorless" if not colours else "monocolored" if len(colours) == 1 else "multicolored"
-    return frozenset(f"is {word}" for word in (*colours, variety))
-
-
-EVERY_COLOUR_TAG = colour_tags("") | colour_tags("W") | colour_tags("WUBRG")

@@ -15,6 +15,7 @@ MAX_TRACE = 80  # positions of one game that are learnt from
 MAX_NODES = 1_500
 MAX_MOVES = 60_000
 MAX_HAND = 7
+MAX_WAYS = 4  # to cast the target
 SEEN_SLOTS = 2048
 TRIED_SLOTS = 1 << 14
 
@@ -31,10 +32,11 @@ GAPS = 7  # from 2 mana to spare, to 4 short
 FITS = 3  # the colours are on the board, or come with the lands in hand, or are missing
 ROLES = 6  # of a spell in hand; `card_traits` lists them
 DAMAGE_LEVELS = 26
-TOP_PLACES = 3  # that are told apart among the known top cards. With no target only the next card's place is.
+TOP_PLACES = 3  # that are told apart among the known top cards
 TALLIES, TALLY_LEVELS = 12, 4
 LIFE_LEVELS = 6
 CHARGE_LEVELS = 4
+MOST_MANA = 8  # that one card counts for
 
 
 class Summary:
@@ -56,6 +58,7 @@ class Summary:
     burn: Long
     worth: Short  # what it earns on the board each turn
     mana: Short  # on the board, each turn
+    varies: Short  # 1 if the game decides that mana and its colours, as for Urza's Tower or Chrome Mox
     once: Short  # mana that uses it up
     land: Short
     ready: Short  # the mana that it makes on the turn that it is played as a land, if that is sure
@@ -64,6 +67,11 @@ class Summary:
     price: Short
     earns: Short  # 1 if the goal rewards the mana that is spent on it
     role: Short  # 0 unless it is a spell
+    gauged: Short  # 1 if the network is told how far it is from being cast
+
+
+# When an aid on the board can be used.
+ANY_TIME, IF_UNUSED, NEXT_TURN = range(3)
 
 
 class Aid:
@@ -73,13 +81,25 @@ class Aid:
     now: int  # the supply that it adds on this turn
     later: int  # and on each later one
     land: int  # the supply of the land that it finds for the hand
+    now_by_x: int  # what each point of X adds to `now`, for an ability in progress
+    keeps: Short  # 1 if the supply `now` can be saved for the last turn, as a Treasure can
     tutors: Short  # 1 if it finds the target
     shows: Short  # cards
+    shows_by_x: Short
     shows_next: Short  # of those, the cards that come after the step in progress
     takes_target: Short  # 1 if the target can be taken from among those that it shows
     takes_lands: Short
     returns: Short  # cards that it puts back on top
+    when: Short
+    again: Short  # 1 if it can be used on every turn
     rank: Short  # The lowest is used first. It is 0 for a card that is no aid.
+
+
+class Way:
+    """A way to cast the target: a row of the rulebook's abilities, and its cost before discounts."""
+
+    ability: int
+    cost: int
 
 
 class Agent:
@@ -105,7 +125,9 @@ class Agent:
 
     # For the forecast. `target` fills these in.
     target: int  # the face of the dearest card that the goal asks for, or -1
-    target_cost: int
+    target_kind: int
+    ways: int
+    way: Annotated[Sequence[Way], MAX_WAYS]  # The first is the plainest.
     aid: Annotated[Sequence[Aid], 2 * MAX_FACES]  # for each face, from the hand and then from the board
     floating: Annotated[Ints, 1 << COLOURS]  # the supply of one mana that may be any of these colours
     pending: Annotated[Sequence[Aid], MAX_ROWS]  # by step
@@ -116,6 +138,7 @@ class Agent:
     boost_share: float  # the share of the deck that brings more mana than a land drop does
 
     colours: int  # the colours that matter, as bits
+    colour_counts: Annotated[Ints, 1 << COLOURS]  # any colours, as bits, turned into a byte each
     damage_step: int  # the damage that one level stands for; 0 if damage does not matter
     counts_life: int
     ahead: Annotated[Floats, MAX_TURN + 2]  # by turn: what a point of worth on the board will still earn
@@ -140,6 +163,7 @@ class Agent:
     odds_features: int
     part_odds_features: int
     idle_features: int
+    barred_features: int
     spent_features: int
     card_plight_features: int
     step_plight_features: int
@@ -222,6 +246,7 @@ class Desk:
     stamp: int  # tells the keys of this plan from those of earlier ones
     logged: int
     shown: int  # cards that chance has revealed in this game
+    drift: float
     found: int
 
     # The last deal.

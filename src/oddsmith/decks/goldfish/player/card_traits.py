@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from oddsmith.decks.goldfish.player.agent import ROLES
+from oddsmith.decks.goldfish.player.agent import MOST_MANA, ROLES
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zone
 from oddsmith.decks.goldfish.setting.conditions import Count
@@ -56,6 +56,25 @@ def shown_by(steps: Iterable[Step]) -> int:
     return max(0, sum(size(step.amount) for step in steps if step.action in (book.DRAW, book.LOOK)))
 
 
+def finds_cards(steps: Iterable[Step]) -> bool:
+    return any(step.action in (book.DRAW, book.LOOK, book.SEARCH) for step in steps)
+
+
+def price_of(ability: Ability) -> int:
+    """With X as 1."""
+    return ability.cost.total + ability.cost.xs
+
+
+def pips_of(spell: Ability) -> tuple[str, ...]:
+    return spell.cost.pips or spell.influence
+
+
+def varies(side: Side) -> bool:
+    """True if the game decides how much mana it taps for, or of which colours."""
+    tapping = (each for each in side.abilities if each.sort == book.MANA and each.taps and not each.sacrifices)
+    return any(each.needs != 1 or not isinstance(each.amount, int) for each in tapping)
+
+
 def enters_tapped(side: Side) -> list[Expression]:
     """The conditions on which it does."""
     return [each.needs for each in side.abilities if each.sort == book.ENTERS_TAPPED]
@@ -64,6 +83,10 @@ def enters_tapped(side: Side) -> list[Expression]:
 def is_slow(side: Side) -> bool:
     """True for a permanent that cannot tap on the turn that it comes."""
     return side.starts_sick or enters_tapped(side) == [1]
+
+
+def stays_tapped(side: Side) -> bool:
+    return bool(side.traits & zone.STAYS_TAPPED)
 
 
 def is_used_up(ability: Ability) -> bool:
@@ -113,7 +136,7 @@ class CardTraits:
         """Colours are told by their places in this list, so that white in one deck can be what red is in another."""
         needs: defaultdict[str, float] = defaultdict(float)
         for kind, copies in zip(self.kinds, self.setting.copies, strict=True):
-            costs = (each.cost.pips or each.influence for each in kind[0].abilities if each.sort == book.PLAY)
+            costs = (pips_of(each) for each in kind[0].abilities if each.sort == book.PLAY)
             for colours in next(costs, ()):
                 for colour in colours:
                     needs[colour] += (100 if self.is_wanted(kind) else copies) / len(colours)
@@ -132,12 +155,17 @@ class CardTraits:
         return kind in self.asked_kinds or bool(self.own(kind[0]) & self.wanted)
 
     def lasting(self, side: Side, deep: bool = True) -> Yield:
-        """The mana that a permanent is good for in a turn. A fetch land counts as what it can find."""
+        """The mana that a permanent is good for in a turn. A fetch land counts as what it can find.
+
+        Mana that `varies` counts as one. On the board, `encoding` asks the rules for it.
+        """
         best, colours, extra = 0, "", Yield()
         for ability in all_abilities(side):
             if ability.sort in (book.MANA, book.ACTIVATED) and ability.zones & (ON_BOARD | 1 << zone.ASIDE):
                 made = self.made_by(ability.steps, deep)
-                used_up = is_used_up(ability) or (ability.sort == book.ACTIVATED and not ability.taps)
+                used_up = (
+                    is_used_up(ability) or stays_tapped(side) or (ability.sort == book.ACTIVATED and not ability.taps)
+                )
                 if made.mana > ability.cost.total or (made.mana and best):
                     best = max(best, (made.mana - ability.cost.total) * (not used_up or _searches(ability)))
                     colours += made.colours if made.mana > ability.cost.total or ability.cost.total == 1 else ""
@@ -157,12 +185,18 @@ class CardTraits:
                         if "influence" in str(step.subject.name)
                     ),
                 )
-        return Yield(best + extra.mana, _distinct(colours) + extra.colours)
+        return Yield(min(best, 1 if varies(side) else MOST_MANA) + extra.mana, _distinct(colours) + extra.colours)
 
-    def as_land(self, kind: Kind, play: Ability) -> Yield:
-        """The mana that a land is good for in each turn after it is played."""
-        lasting = self.lasting(kind[play.face])
-        return lasting if lasting.mana else self.brings(kind, play)
+    def as_land(self, kind: Kind, side: Side, *, at_once: bool = False) -> Yield:
+        """The mana that playing a card as a land is good for in each later turn, or `at_once`."""
+        drops, yields = [each for each in side.abilities if each.land], [Yield()]
+        for drop in drops:
+            land = kind[drop.face]
+            if drop.sort != book.PLAY:  # Lorcana's ink
+                yields.append(Yield(1))
+            elif not (at_once and (is_slow(land) or fetches_tapped(land))):
+                yields.append(lasting if (lasting := self.lasting(land)).mana else self.brings(kind, drop))
+        return Yield(max(each.mana for each in yields), _distinct("".join(each.colours for each in yields)))
 
     def once(self, side: Side) -> int:
         """The mana that a permanent gives as it is used up."""
@@ -175,7 +209,7 @@ class CardTraits:
             (
                 self.made_by(each.steps, False).mana - each.cost.total
                 for each in spent
-                if is_used_up(each) or not each.taps
+                if is_used_up(each) or not each.taps or stays_tapped(side)
             ),
             default=0,
         )
@@ -189,7 +223,7 @@ class CardTraits:
                 colours_made, only_for = step.subject
                 found = Yield(size(step.amount), colours_made) if only_for & self.sought or not self.sought else found
             elif step.action == book.CREATE and deep:
-                token = self.kinds[self.packing.kind[step.subject]][0]
+                token = self.token(step)[0]
                 lasting = self.lasting(token, False)
                 found = Yield(size(step.amount) * (lasting.mana + self.once(token)), lasting.colours)
             elif (
@@ -204,6 +238,9 @@ class CardTraits:
                 found = Yield(max(one.mana for one in each), "".join(one.colours for one in each))
             mana, colours = mana + found.mana, colours + found.colours
         return Yield(mana, _distinct(colours))
+
+    def token(self, creating: Step) -> Kind:
+        return self.kinds[self.packing.kind_of(creating.subject)]
 
     def _land_colours(self, members: int) -> str:
         """The colours of the lands among these cards, after a space for each land."""
@@ -246,8 +283,8 @@ class CardTraits:
     def role(self, kind: Kind, play: Ability) -> int:
         steps = self.steps_on_playing(kind, play)
         scores = play.feeds or self.burn(kind, play) or kind[play.face].power or any(kind[play.face].printed[1:2])
-        cards = any(step.action in (book.DRAW, book.LOOK, book.SEARCH) for step in steps)
-        roles = {WANTED: self.is_wanted(kind), RAMP: self.brings(kind, play).mana, SCORING: scores, CARDS: cards}
+        mana, cards = self.brings(kind, play).mana, finds_cards(steps)
+        roles = {WANTED: self.is_wanted(kind), RAMP: mana, SCORING: scores, CARDS: cards}
         return next(filter(roles.get, roles), OTHER)
 
     def doings(self, steps: Iterable[Step], own: int) -> Traits:
@@ -282,6 +319,7 @@ class CardTraits:
         traits |= {
             "land" if play.land else "spell" if play.sort == book.PLAY else "ability": 1,
             "mana": min(brought.mana, 4),
+            "varies": varies(side),
         }
         traits |= {"tapped": tapped == [1], "maybe tapped": bool(tapped) and tapped != [1], "needs": play.needs != 1}
         traits |= {"priced": bool(play.price), "cheaper": play.less != 0 or bool(play.helpers), "x": play.cost.xs}
@@ -319,6 +357,7 @@ class CardTraits:
         lasting = self.lasting(side)
         traits: Traits = self.colour_traits(lasting.colours, 0.5)
         traits |= {"permanent": 0.5, "mana": min(lasting.mana, 4) / 2, "once": min(self.once(side), 4) / 2}
+        traits["varies"] = varies(side)
         traits |= {"attack": self._scaled(side.power), "sought": bool(self.own(side) & self.wanted)}
         traits["counted"] = 0.5 * bool(self.own(side) & self.setting.reads.zones[zone.BOARD])
         for ability in side.abilities:

@@ -18,17 +18,18 @@ from oddsmith.decks.goldfish.player.agent import (
 )
 from oddsmith.decks.goldfish.player.forecast import AT_HAND, MEANS, Means, add_aid, add_land, clear, forecast
 from oddsmith.decks.goldfish.player.sight import add_feature, level
+from oddsmith.decks.goldfish.player.supply import pays
 from oddsmith.decks.goldfish.player.target_features import add_in_plight, read_outlook
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zones
 from oddsmith.decks.goldfish.rules.counts import is_sick, measure, parts_met
 from oddsmith.decks.goldfish.rules.events import running
+from oddsmith.decks.goldfish.rules.mana import tap_yield
 from oddsmith.decks.goldfish.rules.rulebook import Rulebook
 from oddsmith.decks.goldfish.rules.state import Piece, State
 from oddsmith.support.kernels import inlined, part
 from oddsmith.support.records import layout, scratch
 
-_HIGH_BITS = 0x808080808080
 _CARD_FEATURES = 120
 _ROOM = sizes.MAX_ACTIVE - 40  # Features of which there may be any number stop here.
 _MOST_SPELLS = 16
@@ -61,10 +62,7 @@ _TOTALS = layout(_Totals)
 
 @inlined
 def _fit(pips: int, board: int, hand: int) -> int:
-    """Taking a count from one with its high bit set leaves that bit set just if the count was no larger."""
-    if ((board | _HIGH_BITS) - pips) & _HIGH_BITS == _HIGH_BITS:
-        return 0
-    return 1 if (((board + hand) | _HIGH_BITS) - pips) & _HIGH_BITS == _HIGH_BITS else 2
+    return 0 if pays(board, pips) else 1 if pays(board + hand, pips) else 2
 
 
 @inlined
@@ -88,9 +86,10 @@ def encode(rules: Rulebook, agent: Agent, desk: Desk, state: State, sight: Sight
     sight.count, sight.left = 0, rules.turns - state.turn
     cards = _read_pieces(rules, agent, desk, state, sight, totals, means)
     for at in range(state.floating):
-        totals.open_mana += state.pool[at].amount
-        for colour in range(book.COLOURS):
-            totals.open_colours += min(3, state.pool[at].amount) * (state.pool[at].colours >> colour & 1) << 8 * colour
+        amount, colours = state.pool[at].amount, state.pool[at].colours & ~book.GENERIC
+        totals.open_mana += amount
+        totals.open_colours += min(3, amount) * agent.colour_counts[colours]
+        means.open += min(_MOST_MANA, amount) * agent.floating[colours]
     _read_mana(agent, desk, state, sight, totals)
     if agent.target >= 0:
         _read_forecast(rules, agent, desk, state, sight, means, cards)
@@ -154,11 +153,13 @@ def _read_pieces(
         desk.counted[counted] = cell
         counted += 1
         if place == FIELDED:
-            board, mana = board + summary.colours, mana + summary.mana
+            makes, colours, supply, supply_now = _source(rules, agent, state, index)
+            board, mana, means.lasting = board + colours, mana + makes, means.lasting + supply
             prior, worth = prior + summary.fielded_prior, worth + summary.worth
             if not piece.marks & zones.TAPPED and not is_sick(piece):
-                untapped, open_mana = untapped + summary.colours, open_mana + summary.mana + summary.once
-            if agent.target >= 0 and not summary.supply and piece.marks & (_USED | zones.NEW):
+                untapped, open_mana = untapped + colours, open_mana + makes + summary.once
+                means.open += supply_now
+            if not summary.mana and piece.marks & (_USED | zones.NEW):
                 add_feature(sight, agent.spent_features + 2 * piece.face + (piece.marks & _USED != 0))
             if piece.traits & (zones.CREATURE | zones.DEFENDER) == zones.CREATURE:
                 power += max(0, measure(rules, piece, book.POWER)) << (piece.traits & zones.DOUBLE_STRIKE != 0)
@@ -167,15 +168,15 @@ def _read_pieces(
             ready = max(ready, summary.ready)
             prior += summary.held_prior
             desk.spells[spells] = piece.face
-            spells += summary.role > 0
+            spells += summary.gauged
         elif place == COMING:
             prior += 0.5 * summary.held_prior - 0.1
-            if zone == zones.TOP and piece.place < (sizes.TOP_PLACES if agent.target >= 0 else 1):
+            if zone == zones.TOP and piece.place < sizes.TOP_PLACES:
                 add_feature(sight, agent.next_features + piece.face * sizes.TOP_PLACES + piece.place)
             if zone == zones.TOP and piece.place < sight.left:  # It will be in hand in time.
                 coming_lands += summary.land
         if agent.target >= 0 and place != BURIED and place != EXILED:
-            _add_means(agent, state, means, piece, place, piece.place if zone == zones.TOP else AT_HAND)
+            _add_means(agent, state, means, index, place, piece.place if zone == zones.TOP else AT_HAND)
         if piece.charges or piece.host != zones.NONE:
             add_feature(
                 sight,
@@ -192,22 +193,34 @@ def _read_pieces(
 
 
 @inlined
-def _add_means(agent: Agent, state: State, means: Means, piece: Piece, place: int, depth: int) -> None:
+def _source(rules: Rulebook, agent: Agent, state: State, index: int) -> tuple[int, int, int, int]:
+    """A permanent's mana and colours, and its supply on later turns and now."""
+    summary = agent.summary[state.piece[index].face]
+    if (summary.varies or state.piece[index].changes) and not state.piece[index].traits & zones.STAYS_TAPPED:
+        mana, colours = tap_yield(rules, state, index)
+        if summary.varies or mana >= max(1, summary.mana):
+            supply = min(mana, sizes.MOST_MANA) * agent.floating[colours]
+            return min(mana, sizes.MOST_MANA), agent.colour_counts[colours], supply, supply
+    return summary.mana, summary.colours, summary.supply, summary.supply_now
+
+
+@inlined
+def _add_means(agent: Agent, state: State, means: Means, index: int, place: int, depth: int) -> None:
     """Tell the forecast of a piece. One copy of the target is kept for casting."""
-    summary, aid = agent.summary[piece.face], 2 * piece.face + (place == FIELDED)
-    untapped = not piece.marks & zones.TAPPED and not is_sick(piece)
-    if place == FIELDED:
-        means.lasting, means.open = means.lasting + summary.supply, means.open + summary.supply_now * untapped
-    elif piece.face == agent.target and depth < means.target_depth:
-        means.target_depth = depth
+    piece = state.piece[index]
+    summary, row = agent.summary[piece.face], 2 * piece.face + (place == FIELDED)
+    if place != FIELDED and piece.face == agent.target and depth < means.target_depth:
+        means.target, means.target_depth = index, depth
         return
-    elif summary.land_later:
+    if place != FIELDED and summary.land_later:
         add_land(means, summary.land_now, summary.land_later, summary.land_shows, depth)
     if summary.shuffles and place != COMING:
+        untapped = not piece.marks & zones.TAPPED and not is_sick(piece)
         means.shuffles += 1
         means.shuffles_now |= untapped if place == FIELDED else state.drops > 0 or not summary.land
-    if agent.aid[aid].rank:
-        add_aid(agent, means, aid, depth)
+    if agent.aid[row].rank and not (piece.traits & zones.STAYS_TAPPED and piece.marks & zones.TAPPED):
+        when, used = agent.aid[row].when, piece.marks & _USED != 0 or is_sick(piece)
+        add_aid(agent, means, row, depth, when == sizes.NEXT_TURN or (when == sizes.IF_UNUSED and used))
 
 
 @inlined
@@ -215,15 +228,13 @@ def _read_forecast(
     rules: Rulebook, agent: Agent, desk: Desk, state: State, sight: Sight, means: Means, cards: int
 ) -> None:
     """The outlook for the target, and in that plight the step in progress and each card but for plain sources."""
-    for at in range(state.floating):
-        mana = state.pool[at]
-        means.open += agent.floating[mana.colours & ~book.GENERIC] * min(_MOST_MANA, mana.amount)
-    plight = read_outlook(agent, state, sight, forecast(rules, agent, state, means), means.shuffles > 0)
+    plight = read_outlook(agent, state, sight, forecast(rules, agent, state, means), means)
     add_in_plight(sight, agent.step_plight_features, agent.waits_at[state.frame[running(state)].step], plight)
     for at in range(cards):
         face, place = divmod(desk.counted[at], PLACES)
         summary = agent.summary[face]
-        if sight.count < _ROOM and (place == HELD or (place == FIELDED and (summary.shuffles or not summary.supply))):
+        plain = summary.mana and not (summary.shuffles or summary.varies)
+        if sight.count < _ROOM and (place == HELD or (place == FIELDED and not plain)):
             add_in_plight(sight, agent.card_plight_features, 2 * face + (place == FIELDED), plight)
 
 

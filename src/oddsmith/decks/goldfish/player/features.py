@@ -4,7 +4,7 @@ A feature is described by named parameters with weights. Those whose names begin
 this deck, and start at 0. The others are shared by all decks, and start from the weights that ship with the product.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -24,11 +24,13 @@ from oddsmith.decks.goldfish.player.card_traits import (
     WANTED,
     CardTraits,
     Traits,
-    enters_tapped,
+    pips_of,
+    price_of,
     tally_trait,
     up_to,
+    varies,
 )
-from oddsmith.decks.goldfish.player.supply import DEMANDS, total
+from oddsmith.decks.goldfish.player.supply import DEMANDS, packed, total
 from oddsmith.decks.goldfish.player.target import Target
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zone
@@ -99,16 +101,9 @@ class _Describer:
             (side, setting.kinds[kind]) for side, kind in zip(self.packing.sides, self.packing.owners, strict=True)
         ]
         self.spells = [self._usual_spell(kind) if side is kind[0] else None for side, kind in self.faces]
-        wanted = [at for at, spell in enumerate(self.spells) if spell and self.traits.is_wanted(self.faces[at][1])]
-        agent.target = max(wanted, key=lambda at: self._price(self.spells[at]), default=-1)
-        target = self.spells[agent.target] if wanted else None
-        self.target = Target(self.traits, self.faces[agent.target][0], target) if target else None
-
-    def _price(self, spell: Ability | None) -> int:
-        return spell.cost.total + spell.cost.xs if spell else 0
-
-    def _pips(self, spell: Ability) -> tuple[str, ...]:
-        return spell.cost.pips or spell.influence
+        wanted = {at: each for at, each in enumerate(self.spells) if each and self.traits.is_wanted(self.faces[at][1])}
+        agent.target = max(wanted, key=lambda at: price_of(wanted[at]), default=-1)
+        self.target = Target(self.traits, self.faces[agent.target][0], wanted[agent.target]) if wanted else None
 
     def _usual_spell(self, kind: Kind) -> Ability | None:
         spells = [
@@ -118,33 +113,30 @@ class _Describer:
         ]
         return max(spells, key=lambda each: (bool(each.feeds), each.usual, -each.cost.total), default=None)
 
-    def _bytes(self, colours: Iterable[str]) -> int:
-        return sum(1 << 8 * self.packing.colours.index(colour) for colour in colours if colour in self.packing.colours)
+    def _bytes(self, colours: Sequence[str]) -> int:
+        return packed(map(colours.count, self.packing.colours))
 
     def summary(self, side: Side, kind: Kind, spell: Ability | None) -> Row:
         traits = self.traits
         lasting, once = traits.lasting(side), max(0, traits.once(side))
-        row: Row = {"colours": self._bytes(lasting.colours), "mana": min(lasting.mana, 8), "once": min(once, 8)}
-        row["worth"] = side.printed[1] if side.printed else 0
+        row: Row = {"colours": self._bytes(lasting.colours), "mana": lasting.mana, "once": min(once, sizes.MOST_MANA)}
+        row |= {"varies": varies(side), "worth": side.printed[1] if side.printed else 0}
         row |= self.target.summary(kind, side) if self.target else {}
         row["fielded_prior"] = 0.6 + lasting.mana + 0.2 * once + 0.05 * len(set(lasting.colours))
-        plays = [each for each in side.abilities if each.sort == book.PLAY]
-        lands = [traits.lasting(kind[each.face]) for each in plays if each.land]
-        inks = any(each.land for each in side.abilities)
-        colours = "".join(each.colours for each in lands)
-        row |= {"land": inks, "land_colours": self._bytes(set(colours)), "held_prior": 0.5 * bool(plays)}
-        untapped = (kind[each.face] for each in plays if each.land and enters_tapped(kind[each.face]) != [1])
-        row["ready"] = max((min(max(1, traits.lasting(land).mana), 8) for land in untapped), default=inks and not lands)
+        row["held_prior"] = 0.5 * any(each.sort == book.PLAY for each in side.abilities) + traits.is_wanted(kind)
+        row["land"] = any(each.land for each in side.abilities)
+        row["land_colours"] = self._bytes(traits.as_land(kind, side).colours)
+        row["ready"] = traits.as_land(kind, side, at_once=True).mana
         if spell:
             row |= {
                 "role": traits.role(kind, spell),
-                "price": min(self._price(spell), 99),
+                "price": min(price_of(spell), 99),
                 "burn": traits.burn(kind, spell),
-                "pips": self._bytes(pip for pip in self._pips(spell) if len(pip) == 1),
+                "pips": self._bytes(pips_of(spell)),
             }
             earns = any(step.action == book.SCORE for step in spell.feeds) or row["worth"] > 0
             row["earns"] = earns if self.setting.goal.mean else row["role"] == SCORING
-        row["held_prior"] += traits.is_wanted(kind)
+            row["gauged"] = row["role"] == WANTED or not self.target  # The forecast says more of the others.
         return row
 
     def family(self, features: Iterable[Traits]) -> int:
@@ -190,6 +182,11 @@ class _Describer:
             {f"charges {level}": 0.5, f"{OWN}charges {at} {level}": _OWN} if side.abilities else {}
             for (at, (side, _)), level in product(enumerate(self.faces), range(sizes.CHARGE_LEVELS))
         )
+        # Whether a permanent is new or used. Of a source of mana, the totals say all that matters.
+        agent.spent_features = self.family(
+            {f"{OWN}spent {at} {used}": 0.7} if side.abilities or side.power else {}
+            for (at, (side, _)), used in product(enumerate(self.faces), range(2))
+        )
         agent.luck_features = self.family(
             _named("luck", held[face], _LUCK) | {f"{OWN}luck {face}": _LUCK} for face in self.packing.first_face
         )
@@ -203,7 +200,7 @@ class _Describer:
             return sum(many for row, many in cards if counts(row)) / sum(copies)
 
         covering = (
-            share(partial(_covers_demand, at)) for at in range(1, DEMANDS) if total(self.agent.target_cost >> 8 * at)
+            share(partial(_covers_demand, at)) for at in range(1, DEMANDS) if total(self.agent.way[0].cost >> 8 * at)
         )
         traits = {
             "lands": 6 * (share(lambda row: row["land"]) - 0.37),
@@ -247,6 +244,9 @@ class _Describer:
             self.packing.mask("".join(setting.reads.colours) + influence),
             setting.reads.life,
         )
+        agent.colour_counts[:] = [
+            packed(bits >> at & 1 for at in range(book.COLOURS)) for bits in range(1 << book.COLOURS)
+        ]
         weights = setting.goal.mean.turn_weights if setting.goal.mean else ()
         agent.ahead[: len(weights) + 1] = [
             sum(weights[max(0, turn - 1) :]) / rules.scale for turn in range(len(weights) + 1)
@@ -274,13 +274,11 @@ class _Describer:
                 enumerate([*self.packing.tallies][: sizes.TALLIES]), range(sizes.TALLY_LEVELS)
             )
         )
-        self.describe_summaries({row["role"] for row in summaries if "role" in row})
+        self.describe_summaries({row["role"] for row in summaries if row.get("gauged")})
 
     def describe_target(self, target: Target, summaries: list[Row]) -> None:
         agent, steps = self.agent, self.packing.written
         target.fill_in(agent, self.faces, summaries)
-        # Whether a permanent is new or used. For a source of mana, the forecast says all that matters.
-        agent.spent_features = self.family({f"{OWN}spent {at}": 0.7} for at in range(2 * len(self.faces)))
         ends = [at for at, step in enumerate(steps) if step.action in (book.DRAW, book.LOOK, book.MAIN)]
         agent.waits_at[ends] = range(1, len(ends) + 1)
         # Cards and steps of one sort, which these words name, share what is learnt of them in each plight.

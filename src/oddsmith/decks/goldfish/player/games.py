@@ -54,7 +54,8 @@ PARTS = 5  # the parts of the goal that were met, as bits
 TAKEN = 6  # mulligans
 PARTED = 7  # the cards of the last hand that went on the bottom or aside, as bits
 SHOWN = 8  # cards that chance revealed after the deal
-DEALT = 9  # From here on are the kinds of the cards in that hand.
+DRIFT = 9  # for a traced game: by how much its plans changed the network's estimate, up or down
+DEALT = 10  # From here on are the kinds of the cards in that hand.
 COLUMNS = DEALT + MAX_HAND
 
 # What a job does: play games, only deal them, take one step from the desk's first state, or one step of learning.
@@ -146,7 +147,7 @@ def play_games(
         luck = _play(rules, agent, desk, slots, seed, job, notebook, game)
         result[VALUE] = result[FORESEEN] = score(rules, state) + final_value(rules, state)
         result[LUCK] += (luck + result[EXPECTED]) * (job.other_hands > 0)
-        result[PARTS], result[GAVE_UP], result[SHOWN] = state.met, 0, desk.shown
+        result[PARTS], result[GAVE_UP], result[SHOWN], result[DRIFT] = state.met, 0, desk.shown, desk.drift
         if traces:
             _traced(notebook.traces[game], ENDED, 0.0).value = result[VALUE]
         if job.foresight:
@@ -194,7 +195,7 @@ def _play(
     turn, plans = 0, 0  # the turn of the last plan, and how many were made in it
     ended = 0  # turns whose end is in the notebook
     luck, regret = 0.0, 0.0
-    desk.logged, desk.shown, desk.watching = 0, 0, len(notebook.ends) > 0
+    desk.logged, desk.shown, desk.drift, desk.watching = 0, 0, 0.0, len(notebook.ends) > 0
     for kind in range(rules.kinds * desk.watching):
         desk.castable[kind] = 0
     for decision in range(_MOST_PLANS):
@@ -228,10 +229,10 @@ def _play(
         if plans > _PLANS_A_TURN:
             _take(rules, desk, notebook, desk.moves[way_out(rules, desk, 0, found)])
             continue
-        chosen, lost = plan(rules, agent, desk, found, mixed(seed, decision))
+        chosen, value, lost = plan(rules, agent, desk, found, mixed(seed, decision))
         regret += lost
         if traces:
-            _trace_line(rules, agent, desk, notebook.traces[game], chosen)
+            desk.drift += abs(value - _trace_line(rules, agent, desk, notebook.traces[game], chosen, value))
         if logs:
             _retrace(rules, agent, desk, notebook, chosen)
         elif chosen:
@@ -253,11 +254,15 @@ def _traced(trace: Trace, sort: int, regret: float) -> Position:
 
 
 @inlined
-def _trace_line(rules: Rulebook, agent: Agent, desk: Desk, trace: Trace, chosen: int) -> None:
-    """Add to the trace the states on the way to the `chosen` node, so that the network learns which are promising."""
+def _trace_line(rules: Rulebook, agent: Agent, desk: Desk, trace: Trace, chosen: int, value: float) -> float:
+    """Add to the trace the states on the way to the `chosen` node, so that the network learns which are promising.
+
+    That node has this `value`. Gives the value of the first state.
+    """
     while chosen and trace.count < MAX_TRACE * 3 // 4:
         chosen = desk.node[chosen].parent
-        look(rules, agent, desk, desk.state[chosen], _traced(trace, PASSED, 0.0).sight)
+        value = look(rules, agent, desk, desk.state[chosen], _traced(trace, PASSED, 0.0).sight)
+    return value
 
 
 @part

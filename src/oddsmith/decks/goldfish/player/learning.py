@@ -1,13 +1,14 @@
 """Teaching a player one deck, by games that are never the ones on which it is then measured.
 
-Learning stops paying as the network comes to foresee the games, so its length follows the variance that is left
-unexplained. The usual length is a third of the games that would measure the player to half a point, or a two-hundredth
-of a unit. Cantrips make each choice rest on later ones, so for a chance it grows fast with the cards seen in a turn.
+No chance lies between a state and the end of the line that is planned from it, so a perfect network would give both the
+same value. The difference, summed over a game, is the network's drift. Times the cards that are seen in a turn, it
+foretells well what further games will gain, so it sets their number. `docs/benchmarks.md` has the figures.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from oddsmith.decks.goldfish.player.games import Job
 from oddsmith.decks.goldfish.player.simulator import HABIT, Simulator, Skill, Version
 from oddsmith.decks.goldfish.player.skill_cache import kept_skill
 from oddsmith.progress import step
-from oddsmith.support.confidence import Z_99
 from oddsmith.support.records import Floats, blanks, copied
 from oddsmith.support.workers import parallel_map
 
@@ -27,9 +27,10 @@ NOISE = 0.03
 _RATE, _CHANCE_RATE = 0.005, 0.01
 _SEED = 1 << 62
 _SHARE = 3  # The player learns from one game for each so many on which it is measured.
-_GAMES_A_VARIANCE = (Z_99 / 0.005) ** 2 / _SHARE
-_FEWEST_GAMES, _MOST_GAMES = 256, 100_000
-_FEWEST_STEPS, _MOST_STEPS = 300_000, 20_000_000
+_USUAL_DRIFT, _USUAL_GAMES = 0.135, 10_000  # Each doubling of the games lowers the drift by only about a tenth,
+_STEEPNESS = 5  # so the games grow as this power of it.
+_FEWEST_GAMES, _MOST_GAMES = 256, 128_000
+_FEWEST_STEPS, _MOST_STEPS = 300_000, 24_000_000
 _TRIAL = 48  # games, which show how many steps a game takes
 _FEW_STEPS = 50  # in a game, at which dealing and luck cost about as much as the plans
 _ANY_DOUBT = 100.0
@@ -37,7 +38,6 @@ _ANY_DOUBT = 100.0
 _GAMES_A_STEP = 32  # of the gradient
 _LARGEST_ROUND, _FEWEST_ROUNDS, _TASKS_A_ROUND = 128, 16, 8
 _PAUSE = 3  # Once memory is full, a game is studied in one of each so many rounds.
-_SHORT_PAUSE, _MANY_CARDS = 2, 1.4  # the same, for a chance in a deck that sees more than so many cards a turn
 _REMEMBERED = 12  # rounds. To study a game again costs far less than to play a new one.
 
 _FIRST_WATCH, _WATCH_EVERY = 16, 128  # rounds
@@ -45,7 +45,7 @@ _LONG = 10_000  # games that are still to come, above which a watcher is called
 
 
 class Budget(NamedTuple):
-    """Learning takes at most so many `steps`, but for cantrips or if the player is to play many `games_to_come`."""
+    """Learning takes at most so many `steps`, but for a chance or if the player is to play many `games_to_come`."""
 
     steps: int = 2_500_000
     games_to_come: int = 0
@@ -81,43 +81,26 @@ def _learn(
     least = max(_FEWEST_GAMES, _FEWEST_STEPS // max(steps, _FEW_STEPS), min(limit, budget.games_to_come // _SHARE))
     wanted = most = max(least, min(limit, budget.steps // steps))
     size = min(_LARGEST_ROUND, -(-most // (_FEWEST_ROUNDS * _GAMES_A_STEP)) * _GAMES_A_STEP)
-    practice, rounds = Practice(simulator, versions, _SEED, size, jobs), list[tuple[float, float]]()
+    practice, drifts = Practice(simulator, versions, _SEED, size, jobs), list[float]()
     while (left := 1 - practice.games / wanted) > 0:
         with step("Learning to play the deck", practice.games):
-            if len(rounds) % (_FEWEST_ROUNDS // 2) == 0:
+            if len(drifts) % (_FEWEST_ROUNDS // 2) == 0:
                 value_deals(simulator, versions[0], _SEED, 200)
             results = practice.round((_CHANCE_RATE if agent.squashed else _RATE) * left, NOISE * left)
-        unexplained = _variance(results[:, games.VALUE] - results[:, games.LUCK]) / agent.unit**2
-        rounds.append((unexplained, _mean(results[:, games.SHOWN]) / simulator.setting.turns))
-        variance, cards_a_turn = map(_mean, np.array(rounds[len(rounds) // 2 :]).T)
-        usual = _GAMES_A_VARIANCE * variance
-        worth = _for_a_chance(usual, most, steps, cards_a_turn) if agent.squashed else min(most, usual)
-        wanted = max(least, min(limit, int(worth)))
-        practice.pause = _SHORT_PAUSE if agent.squashed and cards_a_turn > _MANY_CARDS else _PAUSE
-        if watch and len(rounds) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
+        cards_a_turn = _mean(results[:, games.SHOWN]) / simulator.setting.turns
+        drifts.append(_mean(results[:, games.DRIFT]) / agent.unit * cards_a_turn)
+        drift = fmean(drifts[len(drifts) // 2 :]) / _USUAL_DRIFT
+        wanted = max(least, int(min(limit if agent.squashed else most, _USUAL_GAMES * math.prod([drift] * _STEEPNESS))))
+        if watch and len(drifts) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
             watch()
     value_deals(simulator, versions[0], _SEED, 2_000)
     embedding, output = agent.embedding[: agent.features].copy(), agent.output.copy()
     return Skill(embedding, output, float(agent.unit), float(agent.doubt), float(agent.hope), simulator.deal_values)
 
 
-def _for_a_chance(usual: float, most: int, steps: int, cards_a_turn: float) -> float:
-    """The games of learning for a chance, where the variance asks for the `usual` number and the budget allows `most`.
-
-    Where a game takes few `steps`, the forecast leaves half as much to learn. From about two cards a turn, each
-    doubling of the games still gains a third of a point or more, so such decks get many times as many.
-    """
-    games = min(most, usual * min(1, max(0.5, steps / 200)))
-    return games * max(1, cards_a_turn * cards_a_turn, 200 * (cards_a_turn - 1.7))
-
-
 def _mean(values: Floats) -> float:
     """To the same bits on any machine, which numpy's sums are not."""
     return math.fsum(values.tolist()) / len(values)
-
-
-def _variance(values: Floats) -> float:
-    return _mean((values - _mean(values)) ** 2)
 
 
 def begin(simulator: Simulator, version: Version) -> int:
@@ -131,7 +114,7 @@ def begin(simulator: Simulator, version: Version) -> int:
     if simulator.setting.goal.mean:
         agent.habit, agent.unit = 1.0, 0.0
         values = simulator.run(version, Job(_SEED - 1), _TRIAL).values
-        agent.unit = max(math.sqrt(_variance(values)), abs(_mean(values)) / 4, 0.01)
+        agent.unit = max(math.sqrt(_mean((values - _mean(values)) ** 2)), abs(_mean(values)) / 4, 0.01)
     agent.habit = HABIT * agent.unit
     steps = 1 + simulator.run(version, Job(_SEED - 2), _TRIAL).steps // _TRIAL
     if steps <= _FEW_STEPS:
@@ -151,7 +134,6 @@ class Practice:
     ) -> None:
         self.simulator, self.versions, self.seed, self.size, self.jobs = simulator, versions, seed, size, jobs
         self.pupil, self.games, self._total = copied(simulator.agent), 0, 0.0
-        self.pause = _PAUSE
         self._traces = blanks(Trace, size * (_REMEMBERED + 1))
 
     def round(self, rate: float, noise: float) -> Floats:
@@ -182,7 +164,7 @@ class Practice:
     def _study(self) -> Floats:
         oldest = max(0, self.games - _REMEMBERED * self.size)
         for first in range(oldest, self.games, _GAMES_A_STEP):
-            if not oldest or (first // _GAMES_A_STEP + self.games // self.size) % self.pause == 0:
+            if not oldest or (first // _GAMES_A_STEP + self.games // self.size) % _PAUSE == 0:
                 self.simulator.teach(self.pupil, self.versions[0], self._stored(first, _GAMES_A_STEP))
         return np.zeros((0, games.COLUMNS))
 

@@ -12,9 +12,8 @@ from oddsmith.decks.goldfish.rules.state import State
 from oddsmith.support.kernels import inlined
 from oddsmith.support.records import Floats, Shorts
 
-NO_DROP, FILLED_DROP, OPEN_DROP = range(
-    3
-)  # A land that is found cannot be played, or replaces another, or adds to them.
+# A land that is found cannot be played, or replaces another, or adds to them.
+NO_DROP, FILLED_DROP, OPEN_DROP = range(3)
 
 _MOST_LACKING, _MOST_SEEN = 6, 24
 # The share of the `unseen` cards that count: they help only if one more mana turns up too, as a land or otherwise.
@@ -25,8 +24,9 @@ class Outlook:
     """A card is seen when it is drawn or looked at for the first time."""
 
     holds: int  # 1 if the target will be in hand
+    cost: int  # the target's, as things stand
     supply: int  # of the last turn
-    need: int  # the target's cost, and that of the aids on that turn
+    need: int  # that cost, and that of the aids on that turn
     misses: int  # land drops for which there is no land
     seen_by_miss: Annotated[Shorts, MAX_TURN + 2]  # the cards that could bring a land in time for each, and then in all
     seen: int  # cards that could bring the target
@@ -47,7 +47,7 @@ def weigh(rules: Rulebook, agent: Agent, state: State, outlook: Outlook) -> None
     supply, need = outlook.supply, outlook.need
     outlook.short, outlook.colours_short = total(need) - total(supply), -2
     for at in range(1, DEMANDS):
-        if total(agent.target_cost >> 8 * at):
+        if total(outlook.cost >> 8 * at):
             outlook.colours_short = max(outlook.colours_short, total(need >> 8 * at) - total(supply >> 8 * at))
     lack = min(_MOST_LACKING, max(outlook.short, outlook.colours_short))
     chained = min(float(outlook.idle), outlook.seen * agent.cantrip_share) * agent.cantrip_shows  # by cantrips to come

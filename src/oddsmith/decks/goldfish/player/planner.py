@@ -38,13 +38,13 @@ def go_on(rules: Rulebook, desk: Desk, state: State, payments: int, first: int) 
 
 
 @part
-def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tuple[int, float]:
+def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tuple[int, float, float]:
     """Search from the first state, whose `found` moves are written.
 
-    Gives the node that the player goes to, and how much better the best one looked. Each state is as promising as the
-    network thinks. The search follows the best move from each state to the end of a line, and then starts again from
-    the most promising state that is left, until the budget ends or none is left that, given the benefit of
-    `agent.doubt`, would beat the best line by `agent.hope`.
+    Gives the node that the player goes to, its value, and how much better the best one looked. Each state is as
+    promising as the network thinks. The search follows the best move from each state to the end of a line, and then
+    starts again from the most promising state that is left, until the budget ends or none is left that, given the
+    benefit of `agent.doubt`, would beat the best line by `agent.hope`.
     """
     nodes, turn = desk.node, desk.state[0].turn
     desk.stamp += 1
@@ -85,7 +85,7 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
                 used += 1
             elif state.next == OVER and state.turn == turn and _is_won(rules, agent, value):
                 desk.visited += tried
-                return node, 0.0
+                return node, value, 0.0
             else:
                 best_value = max(best_value, value)
                 if liking > liked:
@@ -101,7 +101,7 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
         follows = follow >= 0 and nodes[follow].promise > min(liked, bar + agent.hope)
         expanded = follow if follows else _most_promising(desk, used, bar + agent.hope)
     desk.visited += tried
-    return (chosen, best_value - chosen_value) if chosen else (used - 1, 0.0)
+    return (chosen, chosen_value, best_value - chosen_value) if chosen else (used - 1, 0.0, 0.0)
 
 
 @part

@@ -26,9 +26,18 @@ from oddsmith.support.records import Floats, Ints, Singles, blank, blanks, copie
 HABIT = 0.0005
 OTHER_HANDS = 12  # against which the luck of a hand is measured
 
-# By the sort of goal: the states of a plan, its doubt, and the ways to pay that it tries. Where every
-# card counts, plans are large and their lines nearly alike, so that more of them gain little.
-_EFFORTS = {"chance": (300, 0.1, 2), "kill": (200, 0.15, 2), "mean": (150, 0.04, 1)}
+
+class _Effort(NamedTuple):
+    """The states of a plan while the player learns and once it has, its doubt, and the ways to pay that it tries."""
+
+    learning_nodes: int
+    nodes: int
+    doubt: float
+    payments: int
+
+
+# Where every card counts, plans are large and their lines nearly alike, so that more of them gain little.
+_EFFORTS = {"chance": _Effort(300, 600, 0.1, 2), "kill": _Effort(200, 200, 0.15, 2), "mean": _Effort(150, 150, 0.04, 1)}
 _LOG = 1_500
 _SLICE = 1_000  # games between two looks at Ctrl-C
 _NO_NOTES = Notebook(blanks(TurnEnd, 0), blanks(Logged, 0), blanks(Trace, 0))
@@ -98,7 +107,8 @@ class Simulator:
     ) -> None:
         self.setting, self.rules, self.mulligans, self.rule = setting, setting.rules, mulligans, rule
         self.agent, self.parameter_names = new_agent(setting, weights or shipped(sort_of(setting.goal)))
-        self.agent.nodes, self.agent.doubt, self.agent.payments = _EFFORTS[sort_of(setting.goal)]
+        self._effort = effort = _EFFORTS[sort_of(setting.goal)]
+        self.agent.nodes, self.agent.doubt, self.agent.payments = effort.learning_nodes, effort.doubt, effort.payments
         self.deal_values = np.zeros(len(setting.deck.rules.deals(setting.on)))
         self._fetched, self._spare = _fetchable(setting), setting.spare
         self.skill: Skill | None = None
@@ -113,7 +123,12 @@ class Simulator:
                     skill.output,
                     skill.deal_values,
                 )
-                agent.unit, agent.doubt, agent.hope = skill.unit, skill.doubt, skill.hope
+                agent.unit, agent.doubt, agent.hope, agent.nodes = (
+                    skill.unit,
+                    skill.doubt,
+                    skill.hope,
+                    self._effort.nodes,
+                )
                 agent.habit, agent.rate, agent.noise, self.skill = HABIT * skill.unit, 0.0, 0.0, skill
 
     def version(self, deck: Deck, dealer: Dealer, like: Sequence[Deck] = ()) -> Version:

@@ -4,18 +4,22 @@ A supply has a byte for each demand. Byte 0 counts all its mana, and each other 
 of colours. A cost counts the symbols that need those colours in the same way, so it can be paid just if none of its
 bytes is larger than the supply's (Hall's theorem). Counts must stay under 64.
 
->>> island_and_swamp, blue_and_one, two_blue = packed([2, 1]), packed([2, 1]), packed([2, 2])
->>> pays(island_and_swamp, blue_and_one), pays(island_and_swamp, two_blue)
+>>> blue = Demands([frozenset("U")])
+>>> island_and_swamp = blue.supply(1, "U") + blue.supply(1, "B")
+>>> pays(island_and_swamp, blue.cost(2, "U")), pays(island_and_swamp, blue.cost(2, "UU"))
 (True, False)
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from oddsmith.decks.goldfish.player.agent import MOST_MANA
 from oddsmith.support.kernels import inlined
 
 DEMANDS = 8
 ANY_MANA = 0x0101010101010101
 
+_DEAREST = 30  # that a cost counts for
 _GUARDS = 0x40 * ANY_MANA  # Taking a count from one with this bit set leaves the bit set just if it was no larger.
 
 
@@ -25,6 +29,20 @@ def packed(counts: Iterable[int]) -> int:
 
 def unpacked(supply: int) -> list[int]:
     return [supply >> 8 * at & 255 for at in range(DEMANDS)]
+
+
+class Demands(NamedTuple):
+    """The set of colours behind each byte from 1 on."""
+
+    sets: Sequence[frozenset[str]]
+
+    def supply(self, mana: int, colours: str) -> int:
+        """So much mana, each of which can be any of these colours."""
+        mana = max(0, min(mana, MOST_MANA))
+        return packed([mana, *(mana * (not each.isdisjoint(colours)) for each in self.sets)])
+
+    def cost(self, price: int, pips: Sequence[str]) -> int:
+        return packed([min(price, _DEAREST), *(sum(each >= set(pip) for pip in pips) for each in self.sets)])
 
 
 @inlined

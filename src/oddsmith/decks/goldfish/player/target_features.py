@@ -6,6 +6,7 @@ from itertools import product
 
 from oddsmith.decks.goldfish.player.agent import GAPS, Agent, Sight
 from oddsmith.decks.goldfish.player.card_traits import OWN, Traits, up_to
+from oddsmith.decks.goldfish.player.forecast import Means
 from oddsmith.decks.goldfish.player.outlook import Outlook
 from oddsmith.decks.goldfish.player.sight import add_feature, level
 from oddsmith.decks.goldfish.rules.state import State
@@ -73,6 +74,7 @@ def describe(
         up_to(name, odds, _ODDS_STEP) for name, odds in product(("target odds", "mana odds"), range(_ROUGH_ODDS))
     )
     agent.idle_features = family(up_to("idle", mana, _ODDS_STEP) for mana in range(_FEW))
+    agent.barred_features = family({"barred": _WHOLE, f"{OWN}barred {left}": 0.7} for left in spans)
     agent.card_plight_features, agent.step_plight_features = (
         family(
             {f"{sort} in {plight}": _STEP, f"{OWN}{name} {at} in {plight}": 0.5} if sort else {}
@@ -83,7 +85,7 @@ def describe(
 
 
 @inlined
-def read_outlook(agent: Agent, state: State, sight: Sight, outlook: Outlook, can_shuffle: bool) -> int:
+def read_outlook(agent: Agent, state: State, sight: Sight, outlook: Outlook, means: Means) -> int:
     """Add the outlook's features to the sight. Gives the plight."""
     span, lack = level(sight.left, _SPANS), level(max(outlook.short, outlook.colours_short), _LACKS)
     needs, misses, later = outlook.holds * _LACKS + lack, outlook.misses > 0, span > 0
@@ -96,7 +98,7 @@ def read_outlook(agent: Agent, state: State, sight: Sight, outlook: Outlook, can
         add_feature(sight, agent.miss_features + row * _FEW + level(outlook.seen_by_miss[0], _FEW))
     row = (needs * 2 + later) * _PAIRS + level((outlook.seen_now + 1) // 2, _PAIRS)
     add_feature(sight, agent.dig_features + row * _PAIRS + level((outlook.unseen + 1) // 2, _PAIRS))
-    row = (span * _TOPS + level(state.tops, _TOPS)) * 2 + can_shuffle
+    row = (span * _TOPS + level(state.tops, _TOPS)) * 2 + (means.shuffles > 0)
     add_feature(sight, agent.top_features + row * 2 * _LACKS + needs)
     chance = min(1.0, max(0.0, outlook.target_chance * outlook.mana_chance))
     stretched = (1 + math.sqrt(chance) - math.sqrt(1 - chance)) / 2  # so that the levels are finest near 0 and 1
@@ -106,6 +108,8 @@ def read_outlook(agent: Agent, state: State, sight: Sight, outlook: Outlook, can
             sight, agent.part_odds_features + at * _ROUGH_ODDS + level(int(part * (_ROUGH_ODDS - 1)), _ROUGH_ODDS)
         )
     add_feature(sight, agent.idle_features + level(outlook.idle, _FEW))
+    if means.barred:
+        add_feature(sight, agent.barred_features + span)
     return (span * 2 + outlook.holds) * 2 + (lack > 0)
 
 

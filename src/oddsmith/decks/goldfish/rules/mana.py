@@ -192,6 +192,23 @@ def _offer_by_abilities(rules: Rulebook, state: State, sources: Sources, index: 
         add_extra(rules, state, sources, index)
 
 
+@part
+def tap_yield(rules: Rulebook, state: State, index: int) -> tuple[int, int]:
+    """The most mana that a permanent would give as things stand, were it ready to tap, and the colours it could be."""
+    piece, frame = state.piece[index], scratch(FRAME)
+    speak_for(frame, state, index)
+    mana = colours = 0
+    at = first_ability(rules, piece, _MANA)
+    while at:
+        ability = rules.ability[at]
+        if ability.taps and not ability.sacrifices and holds(rules, state, frame, ability.needs):
+            mana = max(mana, ability.manas * amount_of(rules, state, frame, ability.amount))
+            for made in range(ability.manas):
+                colours |= rules.mana[ability.first_mana + made]
+        at = next_ability(rules, piece, _MANA, at)
+    return mana, colours & ~GENERIC if mana else 0
+
+
 @inlined
 def _bulk_rank(ability: Ability, unit: Unit) -> int:
     if ability.sacrifices:

@@ -9,6 +9,7 @@ from oddsmith.decks.goldfish.rules.counts import (
     first_ability,
     holds,
     is_sick,
+    matches,
     next_ability,
     rule_total,
     speak_for,
@@ -144,8 +145,7 @@ def _list_play(
     piece.marks |= TAPPED * ability.taps
     barred = rule_total(rules, state, book.FORBIDDEN if is_play else book.NO_ABILITIES, index) > 0
     if not barred and not (is_spell and spells_barred(rules, state)):
-        less = amount_of(rules, state, frame, ability.less)
-        less += rule_total(rules, state, book.DISCOUNT, index) if is_spell else 0
+        less = _discount(rules, state, frame, ability, is_spell)
         least = rule_total(rules, state, book.LEAST_COST, index) if is_spell else 0
         may_be_free = is_spell and ability.usual and not least
         free = is_spell and old_marks & marks.FREE != 0
@@ -158,6 +158,25 @@ def _list_play(
             found = _list_paid(rules, state, usual, frame, at, less, max(least, ability.pips), payments, moves, found)
     piece.zone, piece.face, piece.marks = zone, face, old_marks
     return found
+
+
+@inlined
+def _discount(rules: Rulebook, state: State, frame: Frame, ability: Ability, is_spell: bool) -> int:
+    own = amount_of(rules, state, frame, ability.less)
+    return own + rule_total(rules, state, book.DISCOUNT, frame.source) if is_spell else own
+
+
+@inlined
+def mana_needed(rules: Rulebook, state: State, index: int, at: int) -> int:
+    """The mana that casting a piece in this way would take now, with X as 1, or NONE if its conditions do not hold."""
+    piece, ability, frame = state.piece[index], rules.ability[at], scratch(FRAME)
+    zone, piece.zone = piece.zone, STACK
+    speak_for(frame, state, index)
+    less, allowed = _discount(rules, state, frame, ability, True), holds(rules, state, frame, ability.needs)
+    for other in range(state.pieces if ability.helpers else 0):
+        less += matches(rules, state, frame, rules.filter[ability.helpers], state.piece[other], other)
+    piece.zone = zone
+    return max(ability.pips, ability.total + ability.xs - less) if allowed else NONE
 
 
 @inlined

@@ -11,6 +11,7 @@ from oddsmith.decks.cards.abilities import faces as typed
 from oddsmith.decks.cards.abilities.faces import PERMANENT_TAGS, Face
 from oddsmith.decks.cards.abilities.quantities import THIS as THIS_CARD
 from oddsmith.decks.cards.abilities.quantities import Amount, Cards, Count, Math
+from oddsmith.decks.cards.colours import COLOURS
 from oddsmith.decks.cards.costs import parse_cost
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zone
@@ -48,7 +49,6 @@ _KEYWORDS = {
     "defender": zone.DEFENDER,
     "stays tapped": zone.STAYS_TAPPED,
 }
-_COLOUR_TAGS = {"is white": "W", "is blue": "U", "is black": "B", "is red": "R", "is green": "G"}
 _SIDE_SPELLS = frozenset({"adventure", "omen"})
 _SACRIFICE = do.Move(THIS_CARD, "graveyard", "sacrificed")
 
@@ -116,7 +116,7 @@ class _CardLinker(EffectLinker):
         abilities = self._abilities(face.abilities)
         cost = parse_cost(face.cost, self.rules) if face.cost else None
         symbols = re.findall(r"\{[^{}]+\}|[A-Z]", face.cost.upper())
-        colours = "".join(colour for tag, colour in _COLOUR_TAGS.items() if tag in face.tags)
+        colours = "".join(letter for word, letter in COLOURS.items() if f"is {word}" in face.tags)
         permanent = not PERMANENT_TAGS.isdisjoint(face.tags)
         front = self.faces.cards[self.card][0]
         if not cost and front.cost and "land" not in face.tags:  # A transformed card has its front's mana value.
