@@ -31,7 +31,7 @@ R = TypeVar("R")
 
 SEER_STEPS = 10_000  # for one game
 
-_BATCH = 250
+_BATCH = 125
 _FIRST_ROUND = 1_000
 _MOST_BATCHES = 2_000  # in a round
 _FOR_ADVICE = Budget(600_000)  # Advice rests on differences, which hardly change with longer learning.
@@ -39,7 +39,7 @@ _STEPS_FOR_TURNS = 40_000_000  # the most that go on narrowing the chance of eac
 _PILOT, _GLIMPSE = 1_000, 500  # games
 _PILOT_SEED = 1 << 60
 _SEER_TRIAL, _HOPELESS = 25, 0.7  # games, and the share of its searches that run out at which the seer stops
-_SEER_SHARE = 0.15  # The seer gets this much of the steps that the player takes, and at least one batch of games.
+_SEER_SHARE, _SEER_GAMES = 0.15, 250  # The seer gets this share of the player's steps, and at least so many games.
 
 
 class Method(NamedTuple):
@@ -179,7 +179,7 @@ def measure(
 ) -> Batch:
     """Each round is at most three times all those before, so that the estimate can be shown as it narrows."""
     found = Batch((), ())
-    games, wanted, foreseen = 0, method.games or _FIRST_ROUND, _BATCH * (method.foresight and not scale.mean)
+    games, wanted, foreseen = 0, method.games or _FIRST_ROUND, _SEER_GAMES * (method.foresight and not scale.mean)
     while games < wanted:
         end = min(wanted, max(_FIRST_ROUND, 4 * games))
         tasks = [(numbers, numbers.start < foreseen) for numbers in batches(games, end)]

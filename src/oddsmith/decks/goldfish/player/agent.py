@@ -132,7 +132,7 @@ class Agent:
     floating: Annotated[Ints, 1 << COLOURS]  # the supply of one mana that may be any of these colours
     pending: Annotated[Sequence[Aid], MAX_ROWS]  # by step
     finds_target: Annotated[Shorts, MAX_KINDS]  # 1 for the target's kind, and for those that can search for it
-    gain: Annotated[Ints, (2, 3, MAX_KINDS)]  # what drawing a kind adds to the last turn's supply; see `outlook`
+    gain: Annotated[Ints, (6, MAX_KINDS)]  # what drawing a kind adds to the last turn's supply; see `outlook`
     cantrip_share: float  # of the deck
     cantrip_shows: float  # cards, on average
     boost_share: float  # the share of the deck that brings more mana than a land drop does
@@ -148,6 +148,7 @@ class Agent:
     next_features: int
     charge_features: int
     luck_features: int
+    out_features: int
     step_features: int
     turn_features: int
     part_features: int
@@ -197,6 +198,9 @@ class Sight:
     left: int  # turns
     mana: int  # that the board makes each turn
     colours: int  # and how many sources it has of each colour, a byte each
+    supply: int  # This and the next two are those of the `Outlook`. With no target, nothing is needed.
+    need: int
+    gains: int
     count: int
     active: Annotated[Shorts, MAX_ACTIVE]
 
@@ -238,6 +242,7 @@ class Desk:
     hidden: Annotated[Singles, HIDDEN]
     swing: Annotated[Singles, HIDDEN]  # the revealed card's weights for luck, less the mean card's
     products: Annotated[Singles, HIDDEN]
+    outs: Annotated[Singles, 2]  # the same for bringing all the mana that is lacking, and for bringing some
 
     visited: int  # states, by which all budgets go
     foreseen: int  # the same, by the seer
@@ -246,7 +251,7 @@ class Desk:
     stamp: int  # tells the keys of this plan from those of earlier ones
     logged: int
     shown: int  # cards that chance has revealed in this game
-    drift: float
+    drift: float  # of this game; see `learning`
     found: int
 
     # The last deal.

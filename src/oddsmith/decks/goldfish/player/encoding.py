@@ -19,7 +19,7 @@ from oddsmith.decks.goldfish.player.agent import (
 from oddsmith.decks.goldfish.player.forecast import AT_HAND, MEANS, Means, add_aid, add_land, clear, forecast
 from oddsmith.decks.goldfish.player.sight import add_feature, level
 from oddsmith.decks.goldfish.player.supply import pays
-from oddsmith.decks.goldfish.player.target_features import add_in_plight, read_outlook
+from oddsmith.decks.goldfish.player.target_encoding import add_in_plight, read_outlook
 from oddsmith.decks.goldfish.rules import rulebook as book
 from oddsmith.decks.goldfish.rules import state as zones
 from oddsmith.decks.goldfish.rules.counts import is_sick, measure, parts_met
@@ -27,6 +27,7 @@ from oddsmith.decks.goldfish.rules.events import running
 from oddsmith.decks.goldfish.rules.mana import tap_yield
 from oddsmith.decks.goldfish.rules.rulebook import Rulebook
 from oddsmith.decks.goldfish.rules.state import Piece, State
+from oddsmith.decks.goldfish.rules.zones import comes_tapped
 from oddsmith.support.kernels import inlined, part
 from oddsmith.support.records import layout, scratch
 
@@ -83,7 +84,7 @@ def encode(rules: Rulebook, agent: Agent, desk: Desk, state: State, sight: Sight
     """Write the state's features to the `sight`. Gives the part of its value that needs no network."""
     totals, means = scratch(_TOTALS), scratch(MEANS)
     clear(means)
-    sight.count, sight.left = 0, rules.turns - state.turn
+    sight.count, sight.left, sight.supply, sight.need = 0, rules.turns - state.turn, 0, 0
     cards = _read_pieces(rules, agent, desk, state, sight, totals, means)
     for at in range(state.floating):
         amount, colours = state.pool[at].amount, state.pool[at].colours & ~book.GENERIC
@@ -176,7 +177,7 @@ def _read_pieces(
             if zone == zones.TOP and piece.place < sight.left:  # It will be in hand in time.
                 coming_lands += summary.land
         if agent.target >= 0 and place != BURIED and place != EXILED:
-            _add_means(agent, state, means, index, place, piece.place if zone == zones.TOP else AT_HAND)
+            _add_means(rules, agent, state, means, index, place, piece.place if zone == zones.TOP else AT_HAND)
         if piece.charges or piece.host != zones.NONE:
             add_feature(
                 sight,
@@ -205,7 +206,7 @@ def _source(rules: Rulebook, agent: Agent, state: State, index: int) -> tuple[in
 
 
 @inlined
-def _add_means(agent: Agent, state: State, means: Means, index: int, place: int, depth: int) -> None:
+def _add_means(rules: Rulebook, agent: Agent, state: State, means: Means, index: int, place: int, depth: int) -> None:
     """Tell the forecast of a piece. One copy of the target is kept for casting."""
     piece = state.piece[index]
     summary, row = agent.summary[piece.face], 2 * piece.face + (place == FIELDED)
@@ -213,7 +214,8 @@ def _add_means(agent: Agent, state: State, means: Means, index: int, place: int,
         means.target, means.target_depth = index, depth
         return
     if place != FIELDED and summary.land_later:
-        add_land(means, summary.land_now, summary.land_later, summary.land_shows, depth)
+        now = 0 if summary.land_now and comes_tapped(rules, state, index) else summary.land_now
+        add_land(means, now, summary.land_later, summary.land_shows, depth)
     if summary.shuffles and place != COMING:
         untapped = not piece.marks & zones.TAPPED and not is_sick(piece)
         means.shuffles += 1

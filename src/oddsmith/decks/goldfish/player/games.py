@@ -213,7 +213,8 @@ def _play(
                     sight, position.revealed = position.sight, kind
                     for each in range(rules.kinds):
                         position.library[each] = state.shuffled[each]
-                luck += luck_of(rules, agent, desk, state.shuffled, look(rules, agent, desk, state, sight), kind)
+                look(rules, agent, desk, state, sight)
+                luck += luck_of(rules, agent, desk, state.shuffled, sight, kind)
             desk.moves[0].piece, desk.shown = kind, desk.shown + 1
             _take(rules, desk, notebook, desk.moves[0])
             continue

@@ -16,7 +16,7 @@ import numpy as np
 from oddsmith.decks.goldfish.player import games
 from oddsmith.decks.goldfish.player.agent import Trace
 from oddsmith.decks.goldfish.player.games import Job
-from oddsmith.decks.goldfish.player.simulator import HABIT, Simulator, Skill, Version
+from oddsmith.decks.goldfish.player.simulator import HABIT, Played, Simulator, Skill, Version
 from oddsmith.decks.goldfish.player.skill_cache import kept_skill
 from oddsmith.progress import step
 from oddsmith.support.records import Floats, blanks, copied
@@ -27,10 +27,10 @@ NOISE = 0.03
 _RATE, _CHANCE_RATE = 0.005, 0.01
 _SEED = 1 << 62
 _SHARE = 3  # The player learns from one game for each so many on which it is measured.
-_USUAL_DRIFT, _USUAL_GAMES = 0.135, 10_000  # Each doubling of the games lowers the drift by only about a tenth,
-_STEEPNESS = 5  # so the games grow as this power of it.
+# Each doubling of the games lowers the drift by only about a tenth, so the games grow as a steep power of it.
+_USUAL_DRIFT, _USUAL_GAMES, _POWER = 0.16, 10_000, 8
 _FEWEST_GAMES, _MOST_GAMES = 256, 128_000
-_FEWEST_STEPS, _MOST_STEPS = 300_000, 24_000_000
+_FEWEST_STEPS, _MOST_STEPS = 200_000, 20_000_000
 _TRIAL = 48  # games, which show how many steps a game takes
 _FEW_STEPS = 50  # in a game, at which dealing and luck cost about as much as the plans
 _ANY_DOUBT = 100.0
@@ -79,8 +79,8 @@ def _learn(
     agent, steps = simulator.agent, begin(simulator, versions[0])
     limit = min(_MOST_GAMES, _MOST_STEPS // steps)
     least = max(_FEWEST_GAMES, _FEWEST_STEPS // max(steps, _FEW_STEPS), min(limit, budget.games_to_come // _SHARE))
-    wanted = most = max(least, min(limit, budget.steps // steps))
-    size = min(_LARGEST_ROUND, -(-most // (_FEWEST_ROUNDS * _GAMES_A_STEP)) * _GAMES_A_STEP)
+    wanted = max(least, min(limit, budget.steps // steps))
+    size = min(_LARGEST_ROUND, -(-wanted // (_FEWEST_ROUNDS * _GAMES_A_STEP)) * _GAMES_A_STEP)
     practice, drifts = Practice(simulator, versions, _SEED, size, jobs), list[float]()
     while (left := 1 - practice.games / wanted) > 0:
         with step("Learning to play the deck", practice.games):
@@ -89,8 +89,10 @@ def _learn(
             results = practice.round((_CHANCE_RATE if agent.squashed else _RATE) * left, NOISE * left)
         cards_a_turn = _mean(results[:, games.SHOWN]) / simulator.setting.turns
         drifts.append(_mean(results[:, games.DRIFT]) / agent.unit * cards_a_turn)
-        drift = fmean(drifts[len(drifts) // 2 :]) / _USUAL_DRIFT
-        wanted = max(least, int(min(limit if agent.squashed else most, _USUAL_GAMES * math.prod([drift] * _STEEPNESS))))
+        if practice.games < wanted / 2:  # The second half lets the weights settle, so its length is fixed.
+            worth = _USUAL_GAMES * math.prod([fmean(drifts[len(drifts) // 2 :]) / _USUAL_DRIFT] * _POWER)
+            affordable = (_MOST_STEPS if agent.squashed else budget.steps) * practice.games / max(1, practice.steps)
+            wanted = max(least, 2 * practice.games, int(min(worth, affordable, _MOST_GAMES)))
         if watch and len(drifts) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
             watch()
     value_deals(simulator, versions[0], _SEED, 2_000)
@@ -133,7 +135,7 @@ class Practice:
         self, simulator: Simulator, versions: Sequence[Version], seed: int, size: int, jobs: int | None
     ) -> None:
         self.simulator, self.versions, self.seed, self.size, self.jobs = simulator, versions, seed, size, jobs
-        self.pupil, self.games, self._total = copied(simulator.agent), 0, 0.0
+        self.pupil, self.games, self.steps, self._total = copied(simulator.agent), 0, 0, 0.0
         self._traces = blanks(Trace, size * (_REMEMBERED + 1))
 
     def round(self, rate: float, noise: float) -> Floats:
@@ -141,9 +143,11 @@ class Practice:
         agent, each = self.simulator.agent, self.size // _TASKS_A_ROUND
         self.pupil.rate, agent.noise = rate, noise * agent.unit
         plays = (partial(self._play, first, each) for first in range(self.games, self.games + self.size, each))
-        tasks: list[Callable[[], Floats]] = [self._study, *plays]
-        results = np.vstack(parallel_map(lambda task: task(), tasks, "", self.jobs, threads=True))
+        tasks: list[Callable[[], Played | None]] = [self._study, *plays]
+        played = [*filter(None, parallel_map(lambda task: task(), tasks, "", self.jobs, threads=True))]
+        results = np.vstack([each.results for each in played])
         self.games, agent.noise = self.games + self.size, 0.0
+        self.steps += sum(each.steps for each in played)
         self.catch_up()
         self._total += math.fsum(results[:, games.VALUE].tolist())
         agent.hope = _hope(self._total / self.games) * agent.squashed
@@ -157,16 +161,15 @@ class Practice:
         """Where these games are written down. They take the place of the oldest."""
         return self._traces[first % len(self._traces) :][:count]
 
-    def _play(self, first: int, count: int) -> Floats:
+    def _play(self, first: int, count: int) -> Played:
         version = self.versions[first // count % len(self.versions)]
-        return self.simulator.traced(version, Job(self.seed, first, other_hands=4), self._stored(first, count)).results
+        return self.simulator.traced(version, Job(self.seed, first, other_hands=4), self._stored(first, count))
 
-    def _study(self) -> Floats:
+    def _study(self) -> None:
         oldest = max(0, self.games - _REMEMBERED * self.size)
         for first in range(oldest, self.games, _GAMES_A_STEP):
             if not oldest or (first // _GAMES_A_STEP + self.games // self.size) % _PAUSE == 0:
                 self.simulator.teach(self.pupil, self.versions[0], self._stored(first, _GAMES_A_STEP))
-        return np.zeros((0, games.COLUMNS))
 
 
 def _hope(chance: float) -> float:

@@ -19,6 +19,8 @@ import numpy as np
 
 from oddsmith.decks.goldfish.player.agent import HIDDEN, REACHED, Agent, Desk, Sight, Trace
 from oddsmith.decks.goldfish.player.encoding import encode
+from oddsmith.decks.goldfish.player.outlook import brings
+from oddsmith.decks.goldfish.player.supply import pays
 from oddsmith.decks.goldfish.rules.counts import final_value, score
 from oddsmith.decks.goldfish.rules.rulebook import Rulebook
 from oddsmith.decks.goldfish.rules.state import OVER, State
@@ -85,10 +87,10 @@ def _stake(agent: Agent, value: float) -> float:
 
 
 @part
-def luck_of(rules: Rulebook, agent: Agent, desk: Desk, library: Shorts, value: float, revealed: int) -> float:
-    """The luck of revealing this kind from the `library`, in the state that was last estimated, at `value`.
+def luck_of(rules: Rulebook, agent: Agent, desk: Desk, library: Shorts, sight: Sight, revealed: int) -> float:
+    """The luck of revealing this kind from the `library`, in the state of the `sight` that was last estimated.
 
-    The first unit acts as a bias.
+    A kind has weights of its own, and further ones if it brings mana that the target lacks. The first unit is a bias.
     """
     mean, cards = scratch(_LAYER).unit, 0
     for unit in range(HIDDEN):
@@ -99,9 +101,19 @@ def luck_of(rules: Rulebook, agent: Agent, desk: Desk, library: Shorts, value: f
     share = _ONE / np.float32(cards)
     for unit in range(HIDDEN):
         desk.swing[unit] = agent.embedding[agent.luck_features + revealed, unit] - share * mean[unit]
+    if not pays(sight.supply, sight.need):
+        gain, enough, some = agent.gain[sight.gains], 0, 0
+        for kind in range(rules.kinds):
+            brings_all, brings_some = brings(gain[kind], sight.supply, sight.need)
+            enough, some = enough + library[kind] * brings_all, some + library[kind] * brings_some
+        brings_all, brings_some = brings(gain[revealed], sight.supply, sight.need)
+        desk.outs[0], desk.outs[1] = brings_all - share * enough, brings_some - share * some
+        add_scaled(desk.swing, agent.embedding[agent.out_features], desk.outs[0])
+        add_scaled(desk.swing, agent.embedding[agent.out_features + 1], desk.outs[1])
+    for unit in range(HIDDEN):
         desk.products[unit] = desk.swing[unit] * desk.hidden[unit]
     desk.products[0] = desk.swing[0]
-    return _total(desk.products) * _stake(agent, value)
+    return _total(desk.products) * _stake(agent, sight.value)
 
 
 @part
@@ -112,7 +124,7 @@ def learn(rules: Rulebook, agent: Agent, desk: Desk, trace: Trace) -> None:
         position = trace.position[number]
         sight, revealed = position.sight, position.revealed
         value = estimate(agent, desk, sight)
-        target -= luck_of(rules, agent, desk, position.library, value, revealed) if revealed >= 0 else 0.0
+        target -= luck_of(rules, agent, desk, position.library, sight, revealed) if revealed >= 0 else 0.0
         error = np.float32(min(2.0, max(-2.0, (target - value) / agent.unit)))
         output, gradient = agent.output[sight.left], agent.output_gradient[sight.left]
         gradient[HIDDEN] += error
@@ -131,6 +143,9 @@ def learn(rules: Rulebook, agent: Agent, desk: Desk, trace: Trace) -> None:
             hidden[0] = 1
             agent.touched[agent.luck_features + revealed] = 1
             add_scaled(agent.gradient[agent.luck_features + revealed], hidden, error)
+            for out in range(0 if pays(sight.supply, sight.need) else 2):
+                agent.touched[agent.out_features + out] = 1
+                add_scaled(agent.gradient[agent.out_features + out], hidden, error * desk.outs[out])
         if position.sort == REACHED:
             target = _LAMBDA * target + (1 - _LAMBDA) * value + position.regret
 

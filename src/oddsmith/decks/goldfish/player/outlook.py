@@ -13,7 +13,8 @@ from oddsmith.support.kernels import inlined
 from oddsmith.support.records import Floats, Shorts
 
 # A land that is found cannot be played, or replaces another, or adds to them.
-NO_DROP, FILLED_DROP, OPEN_DROP = range(3)
+DROPS = 3
+NO_DROP, FILLED_DROP, OPEN_DROP = range(DROPS)
 
 _MOST_LACKING, _MOST_SEEN = 6, 24
 # The share of the `unseen` cards that count: they help only if one more mana turns up too, as a land or otherwise.
@@ -37,6 +38,7 @@ class Outlook:
     # `weigh` adds these.
     short: int  # by how much mana the last turn falls short; below 0, the mana to spare
     colours_short: int  # the same for the target's coloured symbols
+    gains: int  # the row of the agent's `gain` that holds for a card that is found
     target_chance: float
     mana_chance: float
     found: Annotated[Floats, _MOST_LACKING + 1]  # the chance of having found so many sources of mana
@@ -51,7 +53,9 @@ def weigh(rules: Rulebook, agent: Agent, state: State, outlook: Outlook) -> None
             outlook.colours_short = max(outlook.colours_short, total(need >> 8 * at) - total(supply >> 8 * at))
     lack = min(_MOST_LACKING, max(outlook.short, outlook.colours_short))
     chained = min(float(outlook.idle), outlook.seen * agent.cantrip_share) * agent.cantrip_shows  # by cantrips to come
-    outlook.target_chance = 1.0
+    later = state.turn < rules.turns
+    drop = OPEN_DROP if outlook.misses else FILLED_DROP if later or state.drops > 0 else NO_DROP
+    outlook.gains, outlook.target_chance = DROPS * later + drop, 1.0
     if not outlook.holds:
         outs = 0
         for kind in range(rules.kinds):
@@ -64,12 +68,11 @@ def weigh(rules: Rulebook, agent: Agent, state: State, outlook: Outlook) -> None
 @inlined
 def _mana_chance(rules: Rulebook, agent: Agent, state: State, outlook: Outlook, lack: int, chained: float) -> float:
     """The chance of finding the mana that is lacking, one source at a time or all in one card."""
-    later, misses, lacking = state.turn < rules.turns, outlook.misses, unmet(outlook.supply, outlook.need)
-    gain = agent.gain[int(later), OPEN_DROP if misses else FILLED_DROP if later or state.drops > 0 else NO_DROP]
+    misses, gain = outlook.misses, agent.gain[outlook.gains]
     enough = some = 0  # the cards that bring all that is lacking, and those that bring some of it
     for kind in range(rules.kinds):
-        enough += state.shuffled[kind] * pays(outlook.supply + gain[kind], outlook.need)
-        some += state.shuffled[kind] * (served(gain[kind]) & lacking != 0)
+        brings_all, brings_some = brings(gain[kind], outlook.supply, outlook.need)
+        enough, some = enough + state.shuffled[kind] * brings_all, some + state.shuffled[kind] * brings_some
     share, found, seen = (enough if lack == 1 else some) / max(1, state.unseen), outlook.found, 0
     for count in range(lack + 1):
         found[count] = count == 0
@@ -90,6 +93,12 @@ def _mana_chance(rules: Rulebook, agent: Agent, state: State, outlook: Outlook, 
         return chance
     cards = chained + outlook.unseen * agent.boost_share + seen * (lack > 1)
     return chance + (1 - chance) * _any_of(enough / max(1, state.unseen), cards)
+
+
+@inlined
+def brings(gain: int, supply: int, need: int) -> tuple[bool, bool]:
+    """Whether a card with this `gain` brings all the mana that is lacking, and whether it brings some of it."""
+    return pays(supply + gain, need), served(gain) & unmet(supply, need) != 0
 
 
 @inlined

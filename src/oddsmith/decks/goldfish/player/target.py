@@ -56,7 +56,7 @@ class Target:
             aid = aids[2 * face]
             agent.finds_target[kind] = face == agent.target or aid.get("tutors", 0)
             now, later = (self._gains(summaries[face], aid, later) for later in (False, True))
-            agent.gain[:, :, kind] = [now, later]
+            agent.gain[:, kind] = [*now, *later]
             boosts += many * (total(later[FILLED_DROP]) > 0)
             if aid.get("shows") and total(aid["cost"]) <= _CANTRIP_COST:
                 cantrips, shown = cantrips + many, shown + many * aid["shows"]

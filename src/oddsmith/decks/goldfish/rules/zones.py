@@ -26,7 +26,7 @@ from oddsmith.decks.goldfish.rules.state import (
 from oddsmith.support.kernels import inlined, part
 from oddsmith.support.records import lowest_bit, scratch
 
-_ON_ENTERING = 1 << book.ENTERS_TAPPED | 1 << book.AS_ENTERS
+_ENTERS_TAPPED, _AS_ENTERS = 1 << book.ENTERS_TAPPED, 1 << book.AS_ENTERS
 
 
 @part
@@ -204,23 +204,31 @@ def put_on_board(rules: Rulebook, state: State, index: int, face: int, entry_mar
 @part
 def enter(rules: Rulebook, state: State, index: int, entry_marks: int) -> None:
     """A piece on the stack comes onto the board, with all that it has."""
-    piece, judge = state.piece[index], scratch(FRAME)
+    piece = state.piece[index]
     derive(rules, state, piece, piece.lasting | piece.passing)
-    at = first_ability(rules, piece, _ON_ENTERING)
+    at = first_ability(rules, piece, _AS_ENTERS)
     while at:
-        ability = rules.ability[at]
-        speak_for(judge, state, index)
-        if ability.sort == book.AS_ENTERS:
-            push(state, ability.step, index).urgent = 1
-        elif holds(rules, state, judge, ability.needs):
-            entry_marks |= marks.TAPPED
-        at = next_ability(rules, piece, _ON_ENTERING, at)
-    if rule_total(rules, state, book.ENTER_TAPPED, index):
+        push(state, rules.ability[at].step, index).urgent = 1
+        at = next_ability(rules, piece, _AS_ENTERS, at)
+    if comes_tapped(rules, state, index) or rule_total(rules, state, book.ENTER_TAPPED, index):
         entry_marks |= marks.TAPPED
     piece.zone = BOARD
     piece.marks |= entry_marks | marks.ENTERING | marks.NEW * (rules.face[piece.face].new_in >> BOARD & 1)
     _notice(rules, state, piece)
     state.entering = state.dirty = 1
+
+
+@inlined
+def comes_tapped(rules: Rulebook, state: State, index: int) -> bool:
+    """True if a piece's own abilities would have it enter tapped now."""
+    piece, judge = state.piece[index], scratch(FRAME)
+    at = first_ability(rules, piece, _ENTERS_TAPPED)
+    while at:
+        speak_for(judge, state, index)
+        if holds(rules, state, judge, rules.ability[at].needs):
+            return True
+        at = next_ability(rules, piece, _ENTERS_TAPPED, at)
+    return False
 
 
 @part
