@@ -8,14 +8,17 @@ Wherever a move leads to an unseen card, or chooses among cards within an abilit
 many times. It leaves the simulated player's move only for one that did clearly better. The gain of each such change is
 then measured on fresh games, so that lucky rollouts do not count. The sum of those gains over a game has the mean of
 the slow player's lead (Kakade and Langford, 2002), and varies far less than the results of two players would.
+
+The rollouts are played by the quick player, who does not look ahead, so the lead is over that one. The gap is what is
+left of it after the gain of looking ahead, which is measured on games that both players are dealt.
 """
 
 import argparse
 import math
 import random
 from pathlib import Path
-from statistics import fmean, stdev
 
+import numpy as np
 from measure import print_table
 
 from oddsmith.decks.counting.opening_hands import Dealer
@@ -23,12 +26,13 @@ from oddsmith.decks.goldfish.player.games import Job
 from oddsmith.decks.goldfish.player.learning import Budget, taught
 from oddsmith.decks.goldfish.player.simulator import Simulator
 from oddsmith.decks.goldfish.rules.state import CHANCE, PLAYER
+from oddsmith.decks.goldfish.samples import Sample
 from oddsmith.decks.goldfish.setting.setting import Setting
 from oddsmith.decks.lists.list_reader import read_list
 from oddsmith.language.parser import parse
 
 FIRST_LOOK, SECOND_LOOK, FRESH = 24, 200, 400  # rollouts: of every move, of the two best rivals, and to measure a gain
-Z_99 = 2.576
+PAIRED = 20_000  # games, which measure the gain of looking ahead
 
 
 class SlowPlayer:
@@ -84,10 +88,14 @@ def row(path, cards, games):
     spells = [entry for entry in spells if 3 <= entry.card.cost.total <= 5]
     card = max(spells, key=lambda entry: entry.copies).card
     player = SlowPlayer(deck, f'cast("{card.name}")', card.cost.total)
-    values, luck = player.simulator.values(player.version, 0, range(4_000))
-    gains = [100 * player.gain() for _ in range(games)]
-    margin = Z_99 * stdev(gains) / math.sqrt(games)
-    return path.stem, card.name, f"{(values - luck).mean():.1%}", f"{fmean(gains):.2f} ± {margin:.2f}"
+    values, luck = player.simulator.values(player.version, 0, range(PAIRED))
+    played = player.simulator.measured(player.version, 0, range(PAIRED))
+    ahead = Sample.of((played.values - played.luck) - (values - luck))
+    slow = Sample.of(np.array([player.gain() for _ in range(games)]))
+    leads = [(each.mean, each.margin) for each in (ahead, slow)]
+    leads.append((slow.mean - ahead.mean, math.hypot(slow.margin, ahead.margin)))
+    points = (f"{100 * mean:.2f} ± {100 * margin:.2f}" for mean, margin in leads)
+    return path.stem, card.name, f"{(played.values - played.luck).mean():.1%}", *points
 
 
 def main():
@@ -97,7 +105,7 @@ def main():
     parser.add_argument("--games", type=int, default=100)
     options = parser.parse_args()
     rows = (row(path, options.cards, options.games) for path in options.lists)
-    print_table(["list", "spell", "the player", "gain of rollouts, points"], rows)
+    print_table(["list", "spell", "the player", "gain of looking ahead", "gain of rollouts", "gap, points"], rows)
 
 
 if __name__ == "__main__":

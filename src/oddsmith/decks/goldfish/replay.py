@@ -30,7 +30,8 @@ class _Replayer:
         self.narrator, self.version = Narrator(self.match.setting), version_of(self.match, Line(0))
 
     def game(self, number: int) -> tuple[Floats, Sequence[Logged]]:
-        return self.match.simulator.logged(self.version, Job(self.seed, number))
+        simulator = self.match.simulator
+        return simulator.logged(self.version, Job(self.seed, number, looks_ahead=simulator.looks_ahead))
 
     def hand(self, result: Floats) -> tuple[list[str], list[str]]:
         """The hand that was kept, and those of its cards that were parted with."""

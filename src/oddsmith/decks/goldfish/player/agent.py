@@ -235,6 +235,7 @@ class Node:
     first: int
     end: int
     promise: float
+    liking: float  # of the line that ends here
     place: int  # for the seer: the place in the stream of cards
 
 
@@ -249,6 +250,7 @@ class Desk:
     watching: int  # 1 if `castable` is being kept
     castable: Annotated[Ints, MAX_KINDS]  # bit t is set if some line of play on turn t could cast this kind
     stamp: int  # tells the keys of this plan from those of earlier ones
+    nodes: int  # of the last plan, or 0 if it left nothing to compare
     logged: int
     shown: int  # cards that chance has revealed in this game
     drift: float  # of this game; see `learning`

@@ -18,9 +18,10 @@ from oddsmith.decks.goldfish.player.agent import (
     Trace,
 )
 from oddsmith.decks.goldfish.player.foresight import LOST, UNSETTLED, deal_next, foresee
+from oddsmith.decks.goldfish.player.lookahead import best_end
 from oddsmith.decks.goldfish.player.network import learn, look, luck_of, update
 from oddsmith.decks.goldfish.player.opening import DealRules, open_game
-from oddsmith.decks.goldfish.player.planner import MOST_FORCED, MOVES_A_STATE, go_on, plan, way_out
+from oddsmith.decks.goldfish.player.planner import CHOOSE, COMPARE, MOST_FORCED, MOVES_A_STATE, go_on, plan, way_out
 from oddsmith.decks.goldfish.rules.counts import copy, final_value, score
 from oddsmith.decks.goldfish.rules.mana import available_mana
 from oddsmith.decks.goldfish.rules.plays import EVERY_PAYMENT
@@ -63,7 +64,7 @@ PLAYS, DEALS, STEPS, LEARNS = range(4)
 
 _PLANS_A_TURN = 60  # after which the player stops what may be an endless loop
 _MOST_PLANS = 2_000
-_LOTS = 1 << 41  # where the draws by lot lie in a game's stream
+_LOTS, _MADE_UP = 1 << 41, 1 << 42  # where a game's stream has the draws by lot, and the seeds for `lookahead`
 
 
 class Job(NamedTuple):
@@ -80,6 +81,7 @@ class Job(NamedTuple):
     other_hands: int = 0
     wanted: int = -1
     within: int = 0
+    looks_ahead: bool = False
 
 
 class TurnEnd:
@@ -114,10 +116,10 @@ class Notebook(NamedTuple):
 
 @lean_kernel
 def play_games(
-    rules: Rulebook, agent: Agent, desk: Desk, deal: DealRules, slots: Ints, undealt: State, job: Job,
+    rules: Rulebook, agent: Agent, desk: Desk, spare: Desk, deal: DealRules, slots: Ints, undealt: State, job: Job,
     notebook: Notebook, results: Floats,
 ) -> None:  # fmt: skip
-    """Fill a row of `results` for each game."""
+    """Fill a row of `results` for each game. The `spare` desk is for looking ahead."""
     if job.task == STEPS:
         _step(rules, desk)
     elif job.task == LEARNS:
@@ -144,7 +146,7 @@ def play_games(
         advance(rules, state)
         if job.foresight:
             copy(rules, state, desk.start)
-        luck = _play(rules, agent, desk, slots, seed, job, notebook, game)
+        luck = _play(rules, agent, desk, spare, slots, seed, job, notebook, game)
         result[VALUE] = result[FORESEEN] = score(rules, state) + final_value(rules, state)
         result[LUCK] += (luck + result[EXPECTED]) * (job.other_hands > 0)
         result[PARTS], result[GAVE_UP], result[SHOWN], result[DRIFT] = state.met, 0, desk.shown, desk.drift
@@ -187,8 +189,9 @@ def _open(
 
 @inlined
 def _play(
-    rules: Rulebook, agent: Agent, desk: Desk, slots: Ints, seed: int, job: Job, notebook: Notebook, game: int
-) -> float:
+    rules: Rulebook, agent: Agent, desk: Desk, spare: Desk, slots: Ints, seed: int, job: Job, notebook: Notebook,
+    game: int,
+) -> float:  # fmt: skip
     """Play the game in the desk's first state to its end, and give the luck of its cards."""
     state, logs, traces, ends = desk.state[0], len(notebook.log) > 0, len(notebook.traces) > 0, game * rules.turns
     place = 0  # in the stream of cards
@@ -230,8 +233,11 @@ def _play(
         if plans > _PLANS_A_TURN:
             _take(rules, desk, notebook, desk.moves[way_out(rules, desk, 0, found)])
             continue
-        chosen, value, lost = plan(rules, agent, desk, found, mixed(seed, decision))
+        purpose = COMPARE if job.looks_ahead else CHOOSE
+        chosen, value, lost = plan(rules, agent, desk, found, mixed(seed, decision), purpose)
         regret += lost
+        if job.looks_ahead and desk.nodes:
+            chosen = best_end(rules, agent, desk, spare, slots, mixed(seed, _MADE_UP + desk.shown))
         if traces:
             desk.drift += abs(value - _trace_line(rules, agent, desk, notebook.traces[game], chosen, value))
         if logs:

@@ -31,6 +31,7 @@ _SHARE = 3  # The player learns from one game for each so many on which it is me
 _USUAL_DRIFT, _USUAL_GAMES, _POWER = 0.16, 10_000, 8
 _FEWEST_GAMES, _MOST_GAMES = 256, 128_000
 _FEWEST_STEPS, _MOST_STEPS = 200_000, 20_000_000
+_GAMES_TO_LOOK_AHEAD = 40_000  # Looking ahead costs about as much as these, and gains more than twice as many would.
 _TRIAL = 48  # games, which show how many steps a game takes
 _FEW_STEPS = 50  # in a game, at which dealing and luck cost about as much as the plans
 _ANY_DOUBT = 100.0
@@ -81,7 +82,7 @@ def _learn(
     least = max(_FEWEST_GAMES, _FEWEST_STEPS // max(steps, _FEW_STEPS), min(limit, budget.games_to_come // _SHARE))
     wanted = max(least, min(limit, budget.steps // steps))
     size = min(_LARGEST_ROUND, -(-wanted // (_FEWEST_ROUNDS * _GAMES_A_STEP)) * _GAMES_A_STEP)
-    practice, drifts = Practice(simulator, versions, _SEED, size, jobs), list[float]()
+    practice, drifts, called_for = Practice(simulator, versions, _SEED, size, jobs), list[float](), 0
     while (left := 1 - practice.games / wanted) > 0:
         with step("Learning to play the deck", practice.games):
             if len(drifts) % (_FEWEST_ROUNDS // 2) == 0:
@@ -92,12 +93,15 @@ def _learn(
         if practice.games < wanted / 2:  # The second half lets the weights settle, so its length is fixed.
             worth = _USUAL_GAMES * math.prod([fmean(drifts[len(drifts) // 2 :]) / _USUAL_DRIFT] * _POWER)
             affordable = (_MOST_STEPS if agent.squashed else budget.steps) * practice.games / max(1, practice.steps)
-            wanted = max(least, 2 * practice.games, int(min(worth, affordable, _MOST_GAMES)))
+            called_for = int(min(worth, affordable, _MOST_GAMES))
+            wanted = max(least, 2 * practice.games, called_for)
         if watch and len(drifts) % _WATCH_EVERY == _FIRST_WATCH and wanted - practice.games > _LONG:
             watch()
     value_deals(simulator, versions[0], _SEED, 2_000)
     embedding, output = agent.embedding[: agent.features].copy(), agent.output.copy()
-    return Skill(embedding, output, float(agent.unit), float(agent.doubt), float(agent.hope), simulator.deal_values)
+    unit, doubt, hope = float(agent.unit), float(agent.doubt), float(agent.hope)
+    looks_ahead = bool(agent.squashed) and called_for >= _GAMES_TO_LOOK_AHEAD
+    return Skill(embedding, output, unit, doubt, hope, simulator.deal_values, looks_ahead)
 
 
 def _mean(values: Floats) -> float:

@@ -17,7 +17,11 @@ from oddsmith.support.kernels import inlined, part
 MOVES_A_STATE = 200
 MOST_FORCED = 200
 _LOOKS_SURE, _NEARLY_SURE = 0.95, 0.85
-_CLOSED = -np.inf  # as the promise of a node whose moves have been tried
+CLOSED = -np.inf  # as the promise of a node whose moves have been tried, or the liking of one that ends no line
+
+# What a plan is for: to choose a line, to keep the ends of all its lines for `lookahead`, or to serve that in haste.
+CHOOSE, COMPARE, SKETCH = range(3)
+_SKETCH_NODES, _SKETCH_DOUBT = 100, 0.02
 
 
 @part
@@ -38,7 +42,7 @@ def go_on(rules: Rulebook, desk: Desk, state: State, payments: int, first: int) 
 
 
 @part
-def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tuple[int, float, float]:
+def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int, purpose: int) -> tuple[int, float, float]:
     """Search from the first state, whose `found` moves are written.
 
     Gives the node that the player goes to, its value, and how much better the best one looked. Each state is as
@@ -47,13 +51,14 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
     benefit of `agent.doubt`, would beat the best line by `agent.hope`.
     """
     nodes, turn = desk.node, desk.state[0].turn
-    desk.stamp += 1
+    budget, doubt = (_SKETCH_NODES, _SKETCH_DOUBT) if purpose == SKETCH else (agent.nodes, agent.doubt)
+    desk.stamp, desk.nodes = desk.stamp + 1, 0
     used, free = 1, 0  # the first node and the first place for a move that are not in use
     expanded, tried = 0, 0  # the node whose moves are being tried, and how many states have been looked at
     # A line's value is the network's. Its liking adds the rule of thumb and, while learning, noise.
     chosen, liked, chosen_value, best_value = 0, -np.inf, 0.0, -np.inf
     while expanded >= 0:
-        nodes[expanded].promise, follow = _CLOSED, -1
+        nodes[expanded].promise, follow = CLOSED, -1
         if expanded:
             found = go_on(rules, desk, desk.state[expanded], agent.payments, free)
         # If forced moves alone have ended the line, the node itself is valued again, and has no children.
@@ -68,7 +73,8 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
                 node = used
                 copy(rules, desk.state[expanded], desk.state[node])
                 make_move(rules, desk.state[node], desk.moves[move])
-                nodes[node].parent, nodes[node].move, nodes[node].promise = expanded, move, _CLOSED
+                nodes[node].parent, nodes[node].move = expanded, move
+                nodes[node].promise = nodes[node].liking = CLOSED
             state = desk.state[node]
             tried += 1
             goes_on = state.next == PLAYER and state.turn == turn and not ends
@@ -87,20 +93,20 @@ def plan(rules: Rulebook, agent: Agent, desk: Desk, found: int, seed: int) -> tu
                 desk.visited += tried
                 return node, value, 0.0
             else:
-                best_value = max(best_value, value)
+                best_value, nodes[node].liking = max(best_value, value), liking
+                used += not ends and (liking > liked or purpose == COMPARE)
                 if liking > liked:
                     chosen, liked, chosen_value = node, liking, value
-                    used += not ends
         free += found * (not ends)
         # A watcher is told what could have been cast, so then even the lines that look poor are tried.
-        bar = _CLOSED if desk.watching else liked - agent.doubt * _uncertainty(agent, liked)
+        bar = CLOSED if desk.watching else liked - doubt * uncertainty(agent, liked)
         if agent.squashed and turn == rules.turns and _LOOKS_SURE < best_value < 1:
             bar = min(bar, _NEARLY_SURE)  # A line that only looks sure must not hide one that wins outright.
-        if used == MAX_NODES or free > MAX_MOVES - 2 * MOVES_A_STATE or (chosen and tried >= agent.nodes):
+        if used == MAX_NODES or free > MAX_MOVES - 2 * MOVES_A_STATE or (chosen and tried >= budget):
             break
         follows = follow >= 0 and nodes[follow].promise > min(liked, bar + agent.hope)
         expanded = follow if follows else _most_promising(desk, used, bar + agent.hope)
-    desk.visited += tried
+    desk.visited, desk.nodes = desk.visited + tried, used * (chosen > 0)
     return (chosen, chosen_value, best_value - chosen_value) if chosen else (used - 1, 0.0, 0.0)
 
 
@@ -122,7 +128,7 @@ def _is_won(rules: Rulebook, agent: Agent, value: float) -> bool:
 
 
 @inlined
-def _uncertainty(agent: Agent, value: float) -> float:
+def uncertainty(agent: Agent, value: float) -> float:
     """The scale of the network's errors. For a chance it is 1 at evens, and falls to nothing at 0 and 1."""
     return 4 * max(0.0, value * (1 - value)) if agent.squashed else agent.unit
 

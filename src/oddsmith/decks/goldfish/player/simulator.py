@@ -46,11 +46,12 @@ _NO_RESULTS = np.zeros((0, games.COLUMNS))
 _thread = threading.local()
 
 
-def _desk() -> Desk:
-    if not hasattr(_thread, "desk"):
-        _thread.desk = blank(Desk)
-    desk: Desk = _thread.desk
-    return desk
+def _desks() -> tuple[Desk, Desk]:
+    """This thread's desk, and its spare one."""
+    if not hasattr(_thread, "desks"):
+        _thread.desks = blank(Desk), blank(Desk)
+    desks: tuple[Desk, Desk] = _thread.desks
+    return desks
 
 
 class KindRule(NamedTuple):
@@ -73,6 +74,7 @@ class Skill(NamedTuple):
     doubt: float
     hope: float
     deal_values: Floats
+    looks_ahead: bool
 
 
 class Version(NamedTuple):
@@ -118,18 +120,14 @@ class Simulator:
         with self._adopting:
             if skill is not self.skill:
                 agent = self.agent
-                agent.embedding[: agent.features], agent.output[:], self.deal_values = (
-                    skill.embedding,
-                    skill.output,
-                    skill.deal_values,
-                )
-                agent.unit, agent.doubt, agent.hope, agent.nodes = (
-                    skill.unit,
-                    skill.doubt,
-                    skill.hope,
-                    self._effort.nodes,
-                )
+                agent.embedding[: agent.features], agent.output[:] = skill.embedding, skill.output
+                agent.unit, agent.doubt, agent.hope = skill.unit, skill.doubt, skill.hope
+                agent.nodes, self.deal_values = self._effort.nodes, skill.deal_values
                 agent.habit, agent.rate, agent.noise, self.skill = HABIT * skill.unit, 0.0, 0.0, skill
+
+    @property
+    def looks_ahead(self) -> bool:
+        return bool(self.skill and self.skill.looks_ahead)
 
     def version(self, deck: Deck, dealer: Dealer, like: Sequence[Deck] = ()) -> Version:
         """`deck` has no card that the setting lacks. All the decks `like` it get nearly the same shuffles."""
@@ -173,25 +171,27 @@ class Simulator:
         deal.keys, deal.kept_keys[: len(kept)] = len(kept), np.sort(deal.deal_key[takens] + kept @ keys[: len(groups)])
 
     def run(self, version: Version, job: Job, count: int, notebook: Notebook = _NO_NOTES) -> Played:
-        desk, results = _desk(), np.zeros((count, games.COLUMNS))
+        (desk, spare), results = _desks(), np.zeros((count, games.COLUMNS))
         version.deal.values[: len(self.deal_values)] = self.deal_values
-        desk.visited, desk.foreseen, size = 0, 0, count if len(notebook.ends) or len(notebook.traces) else _SLICE
+        desk.visited = spare.visited = desk.foreseen = 0
+        size = count if len(notebook.ends) or len(notebook.traces) else _SLICE
         for first in range(0, max(count, 1), max(size, 1)):
             some = job._replace(first=job.first + first)
-            play_games(self.rules, self.agent, desk, *version, some, notebook, results[first : first + size])
-        return Played(results, int(desk.visited), int(desk.foreseen))
+            play_games(self.rules, self.agent, desk, spare, *version, some, notebook, results[first : first + size])
+        return Played(results, int(desk.visited + spare.visited), int(desk.foreseen))
 
     def play(self, version: Version, job: Job, count: int) -> Floats:
         """A row for each game, with the columns of `games`."""
         return self.run(version, job, count).results
 
     def measured(self, version: Version, seed: int, numbers: range, foresight: int = 0) -> Played:
-        """These games, with their luck. The seer has `foresight` steps for each."""
-        return self.run(version, Job(seed, numbers.start, foresight=foresight, other_hands=OTHER_HANDS), len(numbers))
+        """These games at the player's full strength, with their luck. The seer has `foresight` steps for each."""
+        job = Job(seed, numbers.start, foresight=foresight, other_hands=OTHER_HANDS, looks_ahead=self.looks_ahead)
+        return self.run(version, job, len(numbers))
 
     def values(self, version: Version, seed: int, numbers: range) -> tuple[Floats, Floats]:
-        """The value of each of these games, and its luck."""
-        played = self.measured(version, seed, numbers)
+        """The value of each of these games, and its luck. To be quick, the player does not look ahead."""
+        played = self.run(version, Job(seed, numbers.start, other_hands=OTHER_HANDS), len(numbers))
         return played.values, played.luck
 
     def watched(self, version: Version, job: Job, count: int) -> tuple[Floats, Any]:
@@ -207,23 +207,23 @@ class Simulator:
 
     def teach(self, pupil: Agent, version: Version, traces: Sequence[Trace] = _NO_NOTES.traces) -> None:
         """One step of learning, by this simulator's agent or a copy. With no traces it only makes the embeddings."""
-        notebook = _NO_NOTES._replace(traces=traces)
-        play_games(self.rules, pupil, _desk(), *version, Job(0, task=games.LEARNS), notebook, _NO_RESULTS)
+        notebook, (desk, spare) = _NO_NOTES._replace(traces=traces), _desks()
+        play_games(self.rules, pupil, desk, spare, *version, Job(0, task=games.LEARNS), notebook, _NO_RESULTS)
 
     def logged(self, version: Version, job: Job) -> tuple[Floats, Sequence[Logged]]:
         """One game's result, and each move and card in it. The last entry holds only the state in which it ended."""
         log = blanks(Logged, _LOG)
-        return self.run(version, job, 1, _NO_NOTES._replace(log=log)).results[0], log[: _desk().logged]
+        return self.run(version, job, 1, _NO_NOTES._replace(log=log)).results[0], log[: _desks()[0].logged]
 
     def stepped(self, version: Version, state: State, move: Move | None) -> tuple[State, list[Move]]:
         """The state after a move, or with none after all that needs no decision, and the moves that there are then.
 
         Where chance decides, a move's `piece` is the kind that it reveals.
         """
-        desk: Any = _desk()
+        desk, spare = _desks()
         states, moves = np.asarray(desk.state), np.asarray(desk.moves)
         states[0], moves[0], desk.found = state, move or 0, move is not None
-        play_games(self.rules, self.agent, desk, *version, Job(0, task=games.STEPS), _NO_NOTES, _NO_RESULTS)
+        play_games(self.rules, self.agent, desk, spare, *version, Job(0, task=games.STEPS), _NO_NOTES, _NO_RESULTS)
         return copied(desk.state[0]), [*map(copied, desk.moves[: desk.found])]
 
 
