@@ -2,7 +2,7 @@
 
 No chance lies between a state and the end of the line that is planned from it, so a perfect network would give both the
 same value. The difference, summed over a game, is the network's drift. Times the cards that are seen in a turn, it
-foretells well what further games will gain, so it sets their number. `docs/benchmarks.md` has the figures.
+foretells well what further games will gain, so it sets their number. Where that is large, the player also looks ahead.
 """
 
 import math

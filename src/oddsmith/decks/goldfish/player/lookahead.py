@@ -1,8 +1,8 @@
 """Looking past a draw, where the best few lines of a plan seem about as good.
 
-Each such rival is played on for two more plans, with cards that are made up, the same for all rivals. What comes out,
-less the luck of those cards, is a sample of the line's value. Samples are taken until no rival is likely to overtake
-the leader. The values here are chances.
+Each such rival is dealt made-up cards, the same for all rivals, and is then planned on. The value of that plan, less
+the luck of those cards, is a sample of the line's value. Samples are taken until no rival is likely to overtake the
+leader. The values here are chances.
 """
 
 import math
@@ -21,9 +21,9 @@ from oddsmith.decks.goldfish.rules.turns import reveal
 from oddsmith.support.kernels import inlined, part
 from oddsmith.support.records import Ints, layout, scratch
 
-_RIVALS, _MOST_SAMPLES, _PLANS = 4, 16, 2
+_RIVALS, _MOST_SAMPLES = 4, 16
 _TRUST = 2  # The network's value of a line counts as so many samples.
-_FIRST_SPREAD = 0.08  # between the samples of two lines at evens, before any is taken
+_FIRST_SPREAD = 0.2  # between the samples of two lines at evens, before any is taken
 _ALIKE = 0.002  # Lines that differ by less are taken for one.
 
 
@@ -93,19 +93,17 @@ def _thin_out(rivals: Sequence[_Rival], leader: int, taken: int) -> bool:
 @inlined
 def _played_on(rules: Rulebook, agent: Agent, desk: Desk, slots: Ints, seed: int) -> float:
     """One sample of the value of the desk's first state."""
-    state, place, plans, luck = desk.state[0], 0, 0, 0.0
+    state, place, luck = desk.state[0], 0, 0.0
     for _ in range(MOST_FORCED):
-        if plans == _PLANS or (state.next != CHANCE and state.next != PLAYER):
-            break
         if state.next == CHANCE:
             kind, place = deal_next(rules, slots, state, seed, place)
             look(rules, agent, desk, state, desk.sight)
             luck += luck_of(rules, agent, desk, state.shuffled, desk.sight, kind)
             reveal(rules, state, kind)
-            continue
-        found = go_on(rules, desk, state, agent.payments, 0)
-        if found:
-            chosen = plan(rules, agent, desk, found, seed, SKETCH)[0]
-            copy(rules, desk.state[chosen], state)
-            plans += 1
+        elif state.next == PLAYER:
+            found = go_on(rules, desk, state, agent.payments, 0)
+            if found:
+                return plan(rules, agent, desk, found, seed, SKETCH)[1] - luck
+        else:
+            break
     return look(rules, agent, desk, state, desk.sight) - luck
