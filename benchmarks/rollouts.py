@@ -17,8 +17,8 @@ import argparse
 import math
 import random
 from pathlib import Path
+from statistics import fmean, stdev
 
-import numpy as np
 from measure import print_table
 
 from oddsmith.decks.counting.opening_hands import Dealer
@@ -26,10 +26,10 @@ from oddsmith.decks.goldfish.player.games import Job
 from oddsmith.decks.goldfish.player.learning import Budget, taught
 from oddsmith.decks.goldfish.player.simulator import Simulator
 from oddsmith.decks.goldfish.rules.state import CHANCE, PLAYER
-from oddsmith.decks.goldfish.samples import Sample
 from oddsmith.decks.goldfish.setting.setting import Setting
 from oddsmith.decks.lists.list_reader import read_list
 from oddsmith.language.parser import parse
+from oddsmith.support.confidence import Z_99
 
 FIRST_LOOK, SECOND_LOOK, FRESH = 24, 200, 400  # rollouts: of every move, of the two best rivals, and to measure a gain
 PAIRED = 20_000  # games, which measure the gain of looking ahead
@@ -82,6 +82,10 @@ class SlowPlayer:
                 return total
 
 
+def with_margin(gains):
+    return fmean(gains), Z_99 * stdev(gains) / math.sqrt(len(gains))
+
+
 def row(path, cards, games):
     deck = read_list(path, cards=cards).deck()
     spells = [entry for entry in deck.entries if entry.card.cost and "instant" not in entry.card.tags]
@@ -90,11 +94,10 @@ def row(path, cards, games):
     player = SlowPlayer(deck, f'cast("{card.name}")', card.cost.total)
     values, luck = player.simulator.values(player.version, 0, range(PAIRED))
     played = player.simulator.measured(player.version, 0, range(PAIRED))
-    ahead = Sample.of((played.values - played.luck) - (values - luck))
-    slow = Sample.of(np.array([player.gain() for _ in range(games)]))
-    leads = [(each.mean, each.margin) for each in (ahead, slow)]
-    leads.append((slow.mean - ahead.mean, math.hypot(slow.margin, ahead.margin)))
-    points = (f"{100 * mean:.2f} ± {100 * margin:.2f}" for mean, margin in leads)
+    ahead = with_margin((played.values - played.luck - (values - luck)).tolist())
+    slow = with_margin([player.gain() for _ in range(games)])
+    gap = slow[0] - ahead[0], math.hypot(slow[1], ahead[1])
+    points = (f"{100 * mean:.2f} ± {100 * margin:.2f}" for mean, margin in (ahead, slow, gap))
     return path.stem, card.name, f"{(played.values - played.luck).mean():.1%}", *points
 
 
