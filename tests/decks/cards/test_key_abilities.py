@@ -73,7 +73,7 @@ def test_keys(keys):
 
 def test_a_card_with_a_lasting_key_stays():
     assert "permanent" in read('cost = "2"\nupkeep = "draw 1"').faces[0].tags
-    assert not read('cost = "2"\neffect = "draw 1"').faces[0].tags
+    assert read('cost = "2"\neffect = "draw 1"').faces[0].tags == {"is colorless"}
 
 
 def test_eternal_power():
